@@ -1,0 +1,35 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path):
+    """No test sees the user's settings or stored data, or reaches a live service by accident."""
+    for name in list(os.environ):
+        if name.startswith(("THINKACT_", "AWS_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")):
+            monkeypatch.delenv(name)
+    for name, value in {
+        "THINKACT_HOME": str(tmp_path / "home"),
+        "THINKACT_OFFLINE": "1",
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "AWS_CONFIG_FILE": os.devnull,
+        "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+        "LANGGRAPH_CLI_NO_ANALYTICS": "1",
+        "LANGGRAPH_NO_VERSION_CHECK": "true",
+    }.items():
+        monkeypatch.setenv(name, value)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Samples that may not be committed. Tests that read them skip when the folder is absent."""
+    folder = Path(__file__).parents[2] / "shared"
+    if not (folder / "design.md").exists():
+        pytest.skip("no ../shared folder of samples")
+    return folder

@@ -1,0 +1,55 @@
+"""Parses the command line, runs the command, and turns errors into a line and an exit code."""
+
+import argparse
+import importlib
+import logging
+import os
+import pkgutil
+import sys
+import warnings
+from collections.abc import Sequence
+
+import thinkact.cli
+from thinkact.errors import InputError, ThinkactError
+from thinkact.text import printable
+
+
+def build_parser() -> argparse.ArgumentParser:
+    """Each command's module has `register(commands)`, and imports anything heavy only when it runs."""
+    parser = argparse.ArgumentParser(
+        prog="thinkact", description="A ReAct agent that tells you which US city to live in, and more."
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in pkgutil.iter_modules(thinkact.cli.__path__):
+        if register := getattr(importlib.import_module(f"thinkact.cli.{module.name}"), "register", None):
+            register(commands)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = build_parser().parse_args(argv)
+    _show_only_our_notices()
+    try:
+        exit_code: int | None = args.run(args)
+        sys.stdout.flush()
+    except ThinkactError as error:
+        print(f"thinkact: {printable(str(error))}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return exit_code or 0
+
+
+def _show_only_our_notices() -> None:
+    warnings.showwarning = lambda *_, **__: None
+    logging.getLogger().addHandler(logging.NullHandler())
+    logging.getLogger("thinkact").handlers = [_Notices()]
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(printable(record.getMessage()), file=sys.stderr)

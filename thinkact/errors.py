@@ -1,0 +1,28 @@
+"""The errors that thinkact raises on purpose. Each message names the cause, and the remedy if there is one."""
+
+
+class ThinkactError(Exception):
+    """The command line prints these without a traceback, and exits 1."""
+
+
+class InputError(ThinkactError, ValueError):
+    """A question, option or file cannot be used. The command line exits 2."""
+
+
+class ParseError(ThinkactError, ValueError):
+    """A model's reply cannot be read with confidence. The message is written for the model."""
+
+
+class ModelError(ThinkactError):
+    """The model failed, and retries did not mend it."""
+
+    thread: str | None = None
+    """Where the steps so far are kept, for `Agent.resume`."""
+
+
+class PromptTooLongError(ModelError):
+    """The prompt does not fit the model's context window."""
+
+
+class ToolError(ThinkactError):
+    """A tool declined. The model reads the message as it stands, so it says what to do instead."""

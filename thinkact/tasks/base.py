@@ -1,0 +1,54 @@
+"""A task: all that the loop knows about what it is doing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from thinkact.grammar import Move
+from thinkact.steps import Source, Step
+
+
+@dataclass(frozen=True)
+class Episode:
+    """One question so far, as a task's hooks see it."""
+
+    question: str
+    trajectory: Sequence[Step] = ()
+    state: dict[str, Any] = field(default_factory=dict)
+    """The JSON dict that stateful tools share. `prepare` may fill it."""
+    earlier: Sequence[dict[str, Any]] = ()
+    """The thread's earlier questions, oldest first, each with the fields of its result."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What the person gets."""
+
+    text: str
+    sources: Sequence[Source] = ()
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Task:
+    role: str
+    tools: Sequence[Any] = ()
+    """Plain functions, LangChain tools or `Tool`s."""
+    examples: Sequence[str] = ()
+    """Worked examples, as lines that begin `Question:`, `Thought:`, `Action:` or `Observation:`."""
+    prepare: Callable[[Episode], str] | None = None
+    """Gives the text that the model reads as the question."""
+    check: Callable[[str, Episode], str | None] | None = None
+    """Gives a complaint about Finish's argument, which goes back to the model, or None to accept it."""
+    present: Callable[[str | None, Episode], Answer | None] | None = None
+    """Gives the answer from Finish's argument, which is None if none passed. None leaves it to the loop."""
+    max_actions: int | None = None
+    """Ends a run as the step limit does, counting only Actions."""
+    thoughts: Literal["always", "sometimes", "never"] = "always"
+    """Whether the model is asked for a Thought before its Actions."""
+    history: int = 20
+    """How many of the thread's earlier questions and answers the model sees."""
+    moves: Callable[[Episode], Sequence[Move]] | None = None
+    """The Actions that the embedded model may write next. By default, any tool or Finish."""
+    guided: "Task | None" = None
+    """Takes this task's place on the embedded model, which needs more help."""

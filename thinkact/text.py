@@ -1,0 +1,21 @@
+"""Small things done to text from users, models and the web."""
+
+import re
+
+# Control characters but for tab and newline, the marks that reorder a line, and halves of surrogate pairs.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;?]{0,32}[A-Za-z]")
+
+
+def printable(text: str) -> str:
+    """The text without anything that a terminal would obey."""
+    return _UNPRINTABLE.sub("", _ESCAPE_SEQUENCE.sub("", text))
+
+
+def shorten(text: str, length: int) -> str:
+    """At most `length` characters, cut at a word and ended with an ellipsis."""
+    if len(text) <= length:
+        return text
+    head = text[:length]
+    last_space = max(head.rfind(" "), head.rfind("\n"))
+    return head[: last_space if last_space > length // 2 else length - 1].rstrip() + "…"

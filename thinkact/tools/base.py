@@ -1,0 +1,31 @@
+"""A tool as the loop sees it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from thinkact.steps import Source
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    """What a tool returns when text alone is not enough."""
+
+    text: str
+    sources: Sequence[Source] = ()
+    done: bool = False
+    """The episode is over: the run ends with this text, and no further model call."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    """Called by the Action `name[argument]`. It raises `ToolError` to tell the model what to do instead."""
+
+    name: str
+    description: str
+    run: Callable[..., Any]
+    """`run(argument)`, sync or async."""
+    argument: str = "input"
+    """What the prompt shows between the brackets."""
+    stateful: bool = False
+    """Then it is `run(argument, state)`: a JSON dict that the task's tools share, and change in place."""
