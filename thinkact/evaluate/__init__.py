@@ -1,0 +1,25 @@
+"""Runs methods over a data set, and reports how they did."""
+
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from thinkact.errors import InputError
+
+if TYPE_CHECKING:
+    from thinkact.evaluate.base import Benchmark
+
+# Named, not imported, so that `--help` is quick.
+BENCHMARKS = {
+    "hotpotqa": "thinkact.evaluate.datasets.hotpotqa:BENCHMARK",
+    "fever": "thinkact.evaluate.datasets.fever:BENCHMARK",
+    "alfworld": "thinkact.evaluate.datasets.alfworld:BENCHMARK",
+    "webshop": "thinkact.evaluate.datasets.webshop:BENCHMARK",
+    "qa": "thinkact.evaluate.datasets.qa:BENCHMARK",
+}
+
+
+def named_benchmark(name: str) -> "Benchmark":
+    if name not in BENCHMARKS:
+        raise InputError(f"There is no task '{name}' to evaluate. Choose from: {', '.join(BENCHMARKS)}.")
+    benchmark: Benchmark = resolve_name(BENCHMARKS[name])
+    return benchmark

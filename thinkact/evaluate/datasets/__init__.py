@@ -1,0 +1,1 @@
+"""Each benchmark's reader and scorer, one a file."""

@@ -1,0 +1,30 @@
+"""The ways to attempt a task. A method is a function from a `Problem` to a `Result`."""
+
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from thinkact.errors import InputError
+
+if TYPE_CHECKING:
+    from thinkact import Result
+    from thinkact.methods.base import Problem
+
+# Named, not imported, so that `--help` is quick. A method comes after those that it is made of.
+METHODS = {
+    "standard": "thinkact.methods.single:standard",
+    "cot": "thinkact.methods.single:cot",
+    "cot-sc": "thinkact.methods.voting:cot_sc",
+    "act": "thinkact.methods.single:act",
+    "react": "thinkact.methods.single:react",
+    "react-cot-sc": "thinkact.methods.voting:react_cot_sc",
+    "cot-sc-react": "thinkact.methods.voting:cot_sc_react",
+}
+
+
+def solve(method: str, problem: "Problem") -> "Result":
+    if method not in METHODS:
+        raise InputError(f"There is no method '{method}'. Choose from: {', '.join(METHODS)}.")
+    if method in problem.solved:
+        return problem.solved[method]
+    result: Result = resolve_name(METHODS[method])(problem)
+    return result

@@ -1,0 +1,44 @@
+"""Self-consistency, and the paper's two ways of combining it with ReAct."""
+
+from collections import Counter
+from dataclasses import replace
+
+from thinkact import Result
+from thinkact.methods import solve
+from thinkact.methods.base import Problem, with_details
+from thinkact.methods.single import without_tools
+from thinkact.steps import add_usage
+from thinkact.tasks.qa import canonical
+
+TEMPERATURE = 0.7
+
+
+def cot_sc(problem: Problem) -> Result:
+    """The most common of several sampled chains of thought. A tie goes to the answer that came first."""
+    task = without_tools(problem.task)
+    samples = [problem.ask(task, temperature=TEMPERATURE) for _ in range(problem.samples)]
+    voters = [sample for sample in samples if sample.status == "answered"]
+    votes = Counter(canonical(voter.answer) for voter in voters)
+    winner = max(voters, key=lambda voter: votes[canonical(voter.answer)], default=samples[0])
+    winner = replace(winner, usage=add_usage(*(sample.usage for sample in samples)))
+    return with_details(winner, votes=dict(votes.most_common()), samples=len(samples))
+
+
+def react_cot_sc(problem: Problem) -> Result:
+    first = solve("react", problem)
+    if first.status in ("step_limit", "stuck"):
+        return _fall_back(first, "cot-sc", problem)
+    return with_details(first, answered_by="react")
+
+
+def cot_sc_react(problem: Problem) -> Result:
+    first = solve("cot-sc", problem)
+    if max(first.details["votes"].values(), default=0) < first.details["samples"] / 2:
+        return _fall_back(first, "react", problem)
+    return with_details(first, answered_by="cot-sc")
+
+
+def _fall_back(first: Result, method: str, problem: Problem) -> Result:
+    second = solve(method, problem)
+    second = replace(second, usage=add_usage(first.usage, second.usage))
+    return with_details(second, answered_by=method, abandoned=first.to_dict())

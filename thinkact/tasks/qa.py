@@ -1,0 +1,41 @@
+"""Anyone's questions with short answers, with or without pages to search."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+from thinkact.grammar import Move
+from thinkact.steps import FINISH
+from thinkact.tasks.base import Task
+
+ROLE = "Answer the question. Finish with the answer alone, in as few words as will do."
+EXAMPLES = [
+    "Question: How many legs do three spiders have?",
+    "Thought: A spider has 8 legs, and 3 times 8 is 24.",
+    "Action: Finish[24]",
+    "Question: Which river flows through the capital of Hungary?",
+    "Thought: The capital of Hungary is Budapest, which lies on the Danube.",
+    "Action: Finish[Danube]",
+]
+SHORT = 80
+
+_NUMBER_OR_WORD = re.compile(r"(?<!\w)-?\d*\.\d+|(?<!\w)-\d+|[^\W_]+[+#]*")
+_THOUSANDS_MARK = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_TRAILING_ZEROS = re.compile(r"(\.\d*[1-9])0+$|\.0+$")
+
+
+def qa_task() -> Task:
+    return Task(ROLE, examples=EXAMPLES, moves=lambda _: short_moves(()))
+
+
+def short_moves(tools: Sequence[Any], answers: Sequence[str] = ()) -> list[Move]:
+    """Any of the tools or Finish, with a short argument. Finish takes only `answers`, if those are given."""
+    return [*(Move(tool.name, length=SHORT) for tool in tools), Move(FINISH, answers, length=SHORT)]
+
+
+def canonical(answer: str) -> str:
+    """The same text for answers that differ only in case, punctuation, articles or how a number is padded."""
+    text = _THOUSANDS_MARK.sub("", unicodedata.normalize("NFKC", answer).casefold())
+    words = [_TRAILING_ZEROS.sub(r"\1", word) for word in _NUMBER_OR_WORD.findall(text)]
+    return " ".join([word for word in words if word not in ("a", "an", "the")] or words) or text.strip()
