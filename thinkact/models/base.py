@@ -1,0 +1,46 @@
+"""A model as the graphs see it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from thinkact.steps import Usage
+from thinkact.text import printable, shorten
+
+Message = tuple[Literal["system", "user", "assistant"], str]
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    usage: Usage
+    cut_off: bool = False
+    refusal: str | None = None
+    """Why the provider filtered or refused the reply, if it did."""
+
+
+class Model(ABC):
+    embedded: bool = False
+    """It runs in this process: it obeys a grammar, and is small enough to need guidance."""
+
+    @property
+    @abstractmethod
+    def window(self) -> int:
+        """The context window in tokens, prompt and reply together."""
+
+    @abstractmethod
+    def ask(
+        self,
+        messages: Sequence[Message],
+        *,
+        grammar: str | None = None,
+        temperature: float | None = None,
+        max_tokens: int | None = None,
+    ) -> Reply:
+        """One blocking call, from any thread. Raises `PromptTooLongError` or another `ModelError`."""
+
+
+def one_line(cause: object) -> str:
+    """What a library or a server said, fit to stand inside an error message."""
+    return shorten(" ".join(printable(str(cause)[:2000]).split()), 300).rstrip(".")

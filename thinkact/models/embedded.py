@@ -1,0 +1,102 @@
+"""A GGUF model that runs in this process, with no account or key."""
+
+import logging
+import random
+import re
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+from thinkact.environment import cache_folder
+from thinkact.models.base import Message, Model, Reply
+from thinkact.models.weights import UnavailableError, Weights, find_weights
+from thinkact.steps import usage
+from thinkact.text import printable
+
+if TYPE_CHECKING:
+    from thinkact.models.prefixes import Prefixes
+    from thinkact.models.runtime import Runtime
+
+log = logging.getLogger("thinkact")
+
+FIRST_CHOICE = "unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instruct-2507-Q4_K_M.gguf"
+FALLBACK = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+WINDOW = 8192
+MAX_TOKENS = 1024
+
+_queue = threading.Lock()  # One call already uses every core.
+
+
+class EmbeddedModel(Model):
+    embedded = True
+
+    def __init__(self, name: str = "") -> None:
+        self._weights = find_weights(name) if name else None
+
+    @property
+    def window(self) -> int:
+        return WINDOW
+
+    @cached_property
+    def _loaded(self) -> "tuple[Runtime, Prefixes]":
+        return _load(self._weights) if self._weights else _load_default()
+
+    def ask(
+        self,
+        messages: Sequence[Message],
+        *,
+        grammar: str | None = None,
+        temperature: float | None = None,
+        max_tokens: int | None = None,
+    ) -> Reply:
+        turns = [{"role": role, "content": _as_text(text)} for role, text in messages]
+        with _queue:
+            runtime, prefixes = self._loaded
+            started = time.monotonic()
+            prompt = runtime.tokens(turns)
+            read = prefixes.prepare(turns[0]["content"] if turns[0]["role"] == "system" else "")
+            reply = runtime.post(
+                "/completion",
+                prompt=prompt,
+                grammar=grammar or "",
+                temperature=temperature or 0,
+                seed=random.SystemRandom().getrandbits(31),
+                n_predict=max_tokens or MAX_TOKENS,
+            )
+        cached = max(0, reply["timings"]["cache_n"] - read)
+        spent = usage(1, len(prompt), reply["tokens_predicted"], cached, time.monotonic() - started)
+        return Reply(reply["content"], spent, cut_off=reply["stop_type"] == "limit")
+
+
+def _as_text(text: str) -> str:
+    """A page that quotes `<|im_start|>` must not start a new turn."""
+    return re.sub(r"<\|(?=\w+\|>)", "< |", printable(text))
+
+
+@cache
+def _load(weights: Weights) -> "tuple[Runtime, Prefixes]":
+    from thinkact.models.prefixes import Prefixes
+    from thinkact.models.runtime import Runtime
+
+    path, folder = weights.fetch(), cache_folder() / "prefixes"
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    runtime = Runtime(path, WINDOW, folder)
+    return runtime, Prefixes(runtime, path, folder)
+
+
+@cache
+def _load_default() -> "tuple[Runtime, Prefixes]":
+    first, fallback = find_weights(FIRST_CHOICE), find_weights(FALLBACK)
+    # Once the fallback is in the cache, no start waits for the hub again.
+    reason = f"For a stronger model, download it once with --model local:{FIRST_CHOICE}"
+    if first.path.exists() or not fallback.path.exists():
+        try:
+            return _load(first)
+        except UnavailableError as error:
+            reason = str(error)
+    log.warning("Using SmolLM2-1.7B in place of Qwen3-4B. %s", reason)
+    return _load(fallback)
