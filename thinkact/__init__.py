@@ -1,1 +1,51 @@
-"""A ReAct agent on LangGraph."""
+"""A ReAct agent on LangGraph that tells you which US city to live in, and takes any tools."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from thinkact.agent import Agent
+    from thinkact.errors import InputError, ModelError, ParseError, ThinkactError, ToolError
+    from thinkact.parse import parse_reply
+    from thinkact.result import Result
+    from thinkact.tasks.base import Answer, Episode, Task
+    from thinkact.tools.base import Tool, ToolResult
+
+# Imported on first use, so that `thinkact --help` does not wait for LangGraph.
+_MODULES = {
+    "Agent": "agent",
+    "Answer": "tasks.base",
+    "Episode": "tasks.base",
+    "InputError": "errors",
+    "ModelError": "errors",
+    "ParseError": "errors",
+    "Result": "result",
+    "Task": "tasks.base",
+    "ThinkactError": "errors",
+    "Tool": "tools.base",
+    "ToolError": "errors",
+    "ToolResult": "tools.base",
+    "parse_reply": "parse",
+}
+
+__all__ = [
+    "Agent",
+    "Answer",
+    "Episode",
+    "InputError",
+    "ModelError",
+    "ParseError",
+    "Result",
+    "Task",
+    "ThinkactError",
+    "Tool",
+    "ToolError",
+    "ToolResult",
+    "parse_reply",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'thinkact' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"thinkact.{_MODULES[name]}"), name)

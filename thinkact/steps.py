@@ -26,7 +26,7 @@ class Step(TypedDict):
     turn: NotRequired[int]
     """Which reply of the model this step is, or answers."""
     sources: NotRequired[list[Source]]
-    fault: NotRequired[Literal["failed", "repeated", "unreadable", "rejected"]]
+    fault: NotRequired[Literal["failed", "edited", "repeated", "unreadable", "rejected"]]
     reply: NotRequired[str]
     """The reply that could not be read."""
 

@@ -2,6 +2,10 @@
 
 import re
 
+from thinkact.errors import InputError
+
+MAX_QUESTION_LENGTH = 50_000
+
 # Control characters but for tab and newline, the marks that reorder a line, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;?]{0,32}[A-Za-z]")
@@ -19,3 +23,13 @@ def shorten(text: str, length: int) -> str:
     head = text[:length]
     last_space = max(head.rfind(" "), head.rfind("\n"))
     return head[: last_space if last_space > length // 2 else length - 1].rstrip() + "…"
+
+
+def checked_question(question: object, name: str = "question") -> str:
+    if not isinstance(question, str):
+        raise InputError(f"The {name} should be text, not {type(question).__name__}.")
+    if len(question) > MAX_QUESTION_LENGTH:
+        raise InputError(f"The {name} has {len(question):,} characters; the most is {MAX_QUESTION_LENGTH:,}.")
+    if not (text := printable(question)).strip():
+        raise InputError(f"The {name} is empty.")
+    return text

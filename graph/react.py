@@ -1,0 +1,46 @@
+"""The ReAct graph.
+
+START → start → think ──Action──→ (approve) → act → observe ──→ think
+                  │ ↺ Thought                          │
+                  └──Finish, or the step guard──→ finish ──check failed──→ think
+                                                     └──→ END
+"""
+
+from langgraph.graph import START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+
+from thinkact.context import Context
+from thinkact.graph.routing import after_approve, after_finish, after_think, step_guard
+from thinkact.nodes.act import act
+from thinkact.nodes.approve import approve
+from thinkact.nodes.finish import finish
+from thinkact.nodes.node import Node
+from thinkact.nodes.observe import observe
+from thinkact.nodes.setup import Setup
+from thinkact.nodes.start import start
+from thinkact.nodes.think import think
+from thinkact.state import Input, Output, StartState, State
+
+ReactGraph = CompiledStateGraph[State, Context, Input, Output]
+
+
+def build_graph(setup: Setup) -> ReactGraph:
+    builder = StateGraph(State, Context, input_schema=Input, output_schema=Output)
+    builder.add_node("start", Node(start, setup), input_schema=StartState)
+    builder.add_node("think", Node(think, setup))
+    builder.add_node("approve", Node(approve))
+    builder.add_node("act", Node(act, setup))
+    builder.add_node("observe", Node(observe))
+    builder.add_node("finish", Node(finish, setup))
+
+    builder.add_edge(START, "start")
+    builder.add_edge("start", "think")
+    builder.add_conditional_edges("think", after_think, ["think", "approve", "act", "finish"])
+    builder.add_conditional_edges("approve", after_approve, ["act"])
+    builder.add_edge("act", "observe")
+    builder.add_conditional_edges("observe", step_guard)
+    builder.add_conditional_edges("finish", after_finish)
+    return builder.compile(name="agent")
+
+
+graph = build_graph(Setup())

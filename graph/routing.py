@@ -1,0 +1,48 @@
+"""The conditions on the ReAct graph's edges: pure functions of the state."""
+
+from typing import Literal
+
+from langgraph.types import Send
+
+from thinkact.guard import NODES_TO_END_AN_ACTION, reason_to_stop
+from thinkact.nodes.approve import needs_approval, pending
+from thinkact.repeats import earlier_observations
+from thinkact.state import Call, Job, State
+from thinkact.steps import is_finish
+
+
+def after_think(state: State) -> Literal["think", "approve", "finish"] | list[Send]:
+    """Routes on the type of the model's last step."""
+    if state["ending"] or is_finish(state["trajectory"][-1]):
+        return "finish"
+    calls = pending(state)
+    if not calls or state["remaining_steps"] <= NODES_TO_END_AN_ACTION:
+        return step_guard(state)
+    return "approve" if any(needs_approval(call, state) for call in calls) else _jobs(calls, state)
+
+
+def after_approve(state: State) -> list[Send]:
+    return _jobs(state["approved"], state)
+
+
+def step_guard(state: State) -> Literal["think", "finish"]:
+    return "finish" if reason_to_stop(state) else "think"
+
+
+def after_finish(state: State) -> Literal["think", "__end__"]:
+    """A failed check leaves the run without a status."""
+    return "__end__" if state["status"] else "think"
+
+
+def _jobs(calls: list[Call], state: State) -> list[Send]:
+    def job(call: Call) -> Job:
+        earlier = earlier_observations(state["trajectory"], call["name"], call["argument"])
+        known = next((step["content"] for step in earlier if "fault" not in step), None)
+        return {
+            "call": call,
+            "known": known,
+            "settings": state["settings"],
+            "task_state": state["task_state"],
+        }
+
+    return [Send("act", job(call)) for call in calls]

@@ -1,0 +1,104 @@
+"""finish: settles the answer and its status, or sends a failed check back to the model."""
+
+import contextlib
+import logging
+from typing import cast
+
+from langchain_core.messages import AIMessage
+
+from thinkact.errors import ParseError
+from thinkact.guard import RECURSION_LIMIT, reason_to_stop
+from thinkact.nodes.consult import consult, numbered, read
+from thinkact.nodes.setup import Kit, Setup, episode
+from thinkact.state import Ending, State, Update
+from thinkact.steps import Status, Step, distinct_sources, is_finish, observed, plain
+from thinkact.tasks.base import Answer
+from thinkact.text import printable, shorten
+
+MOST_COMPLAINTS = 2
+
+
+def finish(state: State, setup: Setup) -> Update:
+    kit = setup.kit(state["settings"])
+    stop = reason_to_stop(state)
+    forced = stop if _last_words(state) is None else None
+    update: Update = {"trajectory": []}
+    if forced and forced["status"] in ("step_limit", "stuck"):
+        update = _ask_for_best_answer(state, kit, forced)
+    if rejection := _rejection(_after(state, update), kit):
+        update["trajectory"].append(rejection)
+        if (
+            not stop
+            and sum(step.get("fault") == "rejected" for step in state["trajectory"]) < MOST_COMPLAINTS
+        ):
+            return update
+
+    state = _after(state, update)
+    answer, status = _settle(state, kit, state["ending"] or forced)
+    result = {
+        "answer": printable(answer.text),
+        "status": status,
+        "sources": distinct_sources(answer.sources),
+        "details": answer.details,
+        "usage": state["usage"],
+    }
+    record = {"question": state["asked"], **result, "trajectory": list(map(plain, state["trajectory"]))}
+    return update | result | {"results": [record], "messages": [AIMessage(printable(answer.text))]}
+
+
+def _ask_for_best_answer(state: State, kit: Kit, ending: Ending) -> Update:
+    if ending["reason"] == RECURSION_LIMIT:
+        logging.getLogger("thinkact").warning("The run ended early: raise recursion_limit in its config.")
+    reply, update = consult(state, kit, must_finish=True)
+    steps: list[Step] = []
+    if reply.refusal:
+        update["ending"] = {"status": "refused", "reason": reply.refusal}
+    else:
+        with contextlib.suppress(ParseError):
+            steps = [step for step in read(reply) if step["type"] == "Thought" or is_finish(step)]
+    return update | {"trajectory": numbered(steps, state)}
+
+
+def _rejection(state: State, kit: Kit) -> Step | None:
+    words = _last_words(state)
+    if words is None or not kit.task.check or not (complaint := kit.task.check(words, episode(state))):
+        return None
+    turn = state["trajectory"][-1].get("turn", 0)
+    return {"type": "Observation", "content": printable(complaint), "fault": "rejected", "turn": turn}
+
+
+def _settle(state: State, kit: Kit, ending: Ending | None) -> tuple[Answer, Status]:
+    if ending and ending["status"] == "refused":
+        return Answer(f"The model's provider refused to answer: {ending['reason']}"), "refused"
+    status = ending["status"] if ending else "answered"
+    words = ending["reason"] if ending and status == "answered" else _last_words(state)
+    presented = kit.task.present(words, episode(state)) if kit.task.present else None
+    if presented and presented.text.strip():
+        return presented, status
+    sources = [source for step in state["trajectory"] for source in step.get("sources", [])]
+    if words is not None:
+        return Answer(words, sources), status
+    return Answer(_admission(state, ending), sources), status if ending else "stuck"
+
+
+def _admission(state: State, ending: Ending | None) -> str:
+    """What to say when there is no answer to give."""
+    pairs = observed(state["trajectory"])
+    if not ending:
+        action, complaint = pairs[-1]
+        return f"No answer passed the check. The last was: {action['argument']}\n\nIts fault: {complaint['content']}"
+    text = f"The run ended without an answer, because {ending['reason']}."
+    for action, observation in reversed(pairs):
+        if "fault" not in observation:
+            return (
+                f"{text} The last thing found, by {action['content']}: {shorten(observation['content'], 500)}"
+            )
+    return text
+
+
+def _last_words(state: State) -> str | None:
+    return next((step["argument"] for step in state["trajectory"][-1:] if is_finish(step)), None)
+
+
+def _after(state: State, update: Update) -> State:
+    return cast(State, {**state, **update, "trajectory": [*state["trajectory"], *update["trajectory"]]})

@@ -1,0 +1,96 @@
+"""Turns a run's settings into the model, task and tools that its nodes work with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from thinkact.context import Context, checked_context
+from thinkact.environment import is_offline
+from thinkact.errors import InputError
+from thinkact.models import load_model
+from thinkact.models.base import Model
+from thinkact.policy import allowed_model, is_served, server_ceilings
+from thinkact.prompts import system_prompt
+from thinkact.state import State
+from thinkact.tasks import named_task
+from thinkact.tasks.base import Episode, Task
+from thinkact.tools.adapt import as_tools
+from thinkact.tools.base import Tool
+
+LIMITS = ("max_steps", "max_tokens", "max_seconds", "search_max_length", "tool_timeout")
+
+
+@dataclass(frozen=True)
+class Kit:
+    settings: Context
+    model: Model
+    task: Task
+    tools: dict[str, Tool]
+    system_prompt: str
+
+
+class Setup:
+    """What a graph's maker chose. A model or task given here as an object stands, whatever the context says."""
+
+    def __init__(
+        self,
+        defaults: dict[str, Any] | None = None,
+        model: Model | None = None,
+        task: Task | None = None,
+        tools: Sequence[Any] = (),
+    ) -> None:
+        self._defaults, self._model, self._task, self._tools = defaults or {}, model, task, tools
+        self._equip = lru_cache(maxsize=32)(self._equipment)
+
+    def settings(self, context: Context | None) -> dict[str, Any]:
+        """The maker's defaults, overridden by what the caller set."""
+        chosen = context.model_dump(exclude_unset=True) if isinstance(context, Context) else {}
+        return self._permitted(checked_context(self._defaults | chosen)).model_dump()
+
+    def kit(self, settings: dict[str, Any]) -> Kit:
+        context = checked_context(settings)
+        if self._permitted(context) != context:
+            raise InputError("The settings in this thread's state go past what the server allows.")
+        return self.kit_for(context)
+
+    def kit_for(self, context: Context) -> Kit:
+        model = self._model or load_model(context.model)
+        offline = context.offline or is_offline()
+        task, tools, prompt = self._equip(
+            context.task, context.search_max_length, offline, context.instructions, model.embedded
+        )
+        if unknown := [name for name in context.approve if name.casefold() not in tools]:
+            names = ", ".join(tool.name for tool in tools.values())
+            raise InputError(f"approve names {unknown[0]!r}, which is not one of the tools: {names}.")
+        return Kit(context, model, task, tools, prompt)
+
+    def _equipment(
+        self, name: str, search_max_length: int, offline: bool, instructions: str, embedded: bool
+    ) -> tuple[Task, dict[str, Tool], str]:
+        task = self._task or named_task(name, search_max_length, offline)
+        if self._tools:  # a guided task would leave the model no way to call them
+            task = replace(task, tools=[*task.tools, *self._tools], guided=None)
+        if embedded and task.guided:
+            task = task.guided
+        tools = as_tools(task.tools)
+        return task, tools, system_prompt(task, list(tools.values()), instructions)
+
+    def _permitted(self, asked: Context) -> Context:
+        """On a server, a caller may tighten the operator's settings but not loosen them."""
+        if not is_served():
+            return asked
+        if not self._model:
+            allowed_model(asked.model, self._defaults.get("model"))
+        ceilings = {
+            **server_ceilings(),
+            **{name: self._defaults.get(name) for name in LIMITS if self._defaults.get(name)},
+        }
+        changes = {name: min(getattr(asked, name) or most, most) for name, most in ceilings.items()}
+        changes["approve"] = sorted({*asked.approve, *self._defaults.get("approve", [])})
+        changes["offline"] = asked.offline or self._defaults.get("offline", False)
+        return asked.model_copy(update=changes)
+
+
+def episode(state: State) -> Episode:
+    return Episode(state["asked"], state["trajectory"], state["task_state"], state["results"])

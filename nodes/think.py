@@ -1,0 +1,52 @@
+"""think: calls the model and adds its steps to the trajectory."""
+
+from thinkact import prompts
+from thinkact.errors import ParseError
+from thinkact.nodes.consult import consult, numbered, read
+from thinkact.nodes.setup import Setup
+from thinkact.repeats import WARN_AFTER, wasted_turns
+from thinkact.state import State, Update
+from thinkact.steps import Step, tool_actions
+from thinkact.text import printable, shorten
+
+MOST_ACTIONS_AT_ONCE = 16
+
+
+def think(state: State, setup: Setup) -> Update:
+    kit = setup.kit(state["settings"])
+    reply, update = consult(state, kit)
+    if reply.refusal:
+        return update | {"ending": {"status": "refused", "reason": reply.refusal}}
+    try:
+        steps = read(reply, several_actions=not any(tool.stateful for tool in kit.tools.values()))
+        steps = _within_limits(steps, state)
+    except ParseError as error:
+        steps = [_unreadable(reply.text, error)]
+    if all(step["type"] != "Action" for step in steps):
+        steps = _warned_if_repeating(steps, state)
+    return update | {"trajectory": numbered(steps, state)}
+
+
+def _within_limits(steps: list[Step], state: State) -> list[Step]:
+    """The steps up to the last Action that may run, with no Action twice."""
+    room = MOST_ACTIONS_AT_ONCE
+    if state["actions_allowed"]:
+        room = min(room, state["actions_allowed"] - len(tool_actions(state["trajectory"])))
+    steps = list({(step["type"], step["content"]): step for step in steps}.values())
+    actions = tool_actions(steps)[:room]
+    return steps[: steps.index(actions[-1]) + 1] if actions else steps
+
+
+def _unreadable(text: str, error: ParseError) -> Step:
+    return {
+        "type": "Observation",
+        "content": prompts.UNREADABLE.format(reason=error),
+        "fault": "unreadable",
+        "reply": shorten(printable(text).strip(), 1000) or "(empty)",
+    }
+
+
+def _warned_if_repeating(steps: list[Step], state: State) -> list[Step]:
+    if wasted_turns([*state["trajectory"], *numbered(steps, state)]) < WARN_AFTER:
+        return steps
+    return [*steps, {"type": "Observation", "content": prompts.CHANGE_PLAN, "fault": "repeated"}]

@@ -1,0 +1,163 @@
+"""The Python face of the ReAct graph."""
+
+import uuid
+from collections import deque
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal
+
+from langchain_core.language_models import BaseChatModel
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.errors import EmptyInputError
+from langgraph.types import Command
+
+from thinkact.context import checked_context
+from thinkact.environment import default_model
+from thinkact.errors import InputError, ModelError
+from thinkact.graph.react import build_graph
+from thinkact.models import load_model
+from thinkact.models.base import Model
+from thinkact.nodes.approve import DECISIONS, decided
+from thinkact.nodes.setup import Setup
+from thinkact.result import Result
+from thinkact.run import Event, Run
+from thinkact.tasks.base import Task
+from thinkact.tasks.general import GENERAL
+from thinkact.text import checked_question
+
+UNNAMED_THREADS_KEPT = 16
+
+
+class Agent:
+    """The city advisor or, given `tools` or a `task`, any other ReAct agent. `Context` explains the limits."""
+
+    def __init__(
+        self,
+        model: str | BaseChatModel | Model | None = None,
+        *,
+        tools: Sequence[Any] | None = None,
+        task: str | Task | None = None,
+        instructions: str = "",
+        max_steps: int = 20,
+        max_tokens: int | None = None,
+        max_seconds: float | None = None,
+        search_max_length: int = 1000,
+        tool_timeout: float = 60,
+        context_window: int | None = None,
+        summarize: bool = False,
+        temperature: float | None = None,
+        approve: Sequence[str] = (),
+        offline: bool = False,
+        checkpointer: BaseCheckpointSaver[Any] | Literal[False] | None = None,
+    ) -> None:
+        model = default_model() if model is None else model
+        task = task or ("city" if tools is None else GENERAL)
+        defaults = {
+            **{key: name for key, name in (("model", model), ("task", task)) if isinstance(name, str)},
+            "instructions": instructions,
+            "max_steps": max_steps,
+            "max_tokens": max_tokens,
+            "max_seconds": max_seconds,
+            "search_max_length": search_max_length,
+            "tool_timeout": tool_timeout,
+            "context_window": context_window,
+            "summarize": summarize,
+            "temperature": temperature,
+            "approve": approve,
+            "offline": offline,
+        }
+        context = checked_context(defaults)
+        if approve and checkpointer is False:
+            raise InputError("approve needs threads to pause on, so checkpointer cannot be False.")
+        fixed_model = (
+            None if isinstance(model, str) else model if isinstance(model, Model) else load_model(model)
+        )
+        setup = Setup(defaults, fixed_model, None if isinstance(task, str) else task, tools or ())
+        setup.kit_for(context)  # a wrong model name or tool is refused now, not at the first question
+
+        # A server brings its own checkpointer, so the public graph has one only if the caller gave it.
+        self.graph = build_graph(setup).with_config(recursion_limit=5 * context.max_steps + 20)
+        self.graph.checkpointer = checkpointer or None
+        self._memory = InMemorySaver() if checkpointer is None else None
+        self._threaded = self.graph.copy({"checkpointer": self._memory or checkpointer})
+        self._unnamed: deque[str] = deque()
+
+    def ask(self, question: str, *, thread: str | None = None, verbose: bool = False) -> Result:
+        return _result_of(self.stream(question, thread=thread), verbose)
+
+    async def aask(self, question: str, *, thread: str | None = None, verbose: bool = False) -> Result:
+        return await _aresult_of(self.astream(question, thread=thread), verbose)
+
+    def stream(self, question: str, *, thread: str | None = None) -> Iterator[Event]:
+        """Each step as it happens, and last `{"type": "Answer", "content": answer, "result": Result}`."""
+        return self._events({"question": checked_question(question)}, thread)
+
+    def astream(self, question: str, *, thread: str | None = None) -> AsyncIterator[Event]:
+        return self._aevents({"question": checked_question(question)}, thread)
+
+    def resume(self, thread: str, decision: Any = None, *, verbose: bool = False) -> Result:
+        """Goes on with a run that failed or was interrupted, or, given a decision, one that is paused."""
+        return _result_of(self._events(self._resumption(decision), thread), verbose)
+
+    async def aresume(self, thread: str, decision: Any = None, *, verbose: bool = False) -> Result:
+        return await _aresult_of(self._aevents(self._resumption(decision), thread), verbose)
+
+    def _events(self, start: Any, thread: str | None) -> Iterator[Event]:
+        with self._run(thread) as run:
+            for mode, chunk in self._threaded.stream(start, **run.options):
+                yield from run.steps_in(mode, chunk)
+        yield run.answer()
+
+    async def _aevents(self, start: Any, thread: str | None) -> AsyncIterator[Event]:
+        with self._run(thread) as run:
+            async for mode, chunk in self._threaded.astream(start, **run.options):
+                for step in run.steps_in(mode, chunk):
+                    yield step
+        yield run.answer()
+
+    def _resumption(self, decision: Any) -> Command[Any] | None:
+        if not self._threaded.checkpointer:
+            raise InputError("There is nothing to resume, because checkpointer is False.")
+        if decision is not None and not decided({"name": "", "argument": ""}, decision):
+            raise InputError(f"A decision is {DECISIONS}, not {decision!r:.80}.")
+        return None if decision is None else Command(resume=decision)
+
+    @contextmanager
+    def _run(self, thread: str | None) -> Iterator[Run]:
+        run = Run(thread or uuid.uuid4().hex[:12], stored=bool(self._threaded.checkpointer))
+        if thread in self._unnamed:
+            self._unnamed.remove(run.thread)
+        try:
+            yield run
+        except EmptyInputError:
+            raise InputError(f"There is no thread named {thread!r}.") from None
+        except ModelError as error:
+            error.thread = run.thread
+            raise
+        except KeyboardInterrupt as interruption:
+            interruption.add_note(f"The steps so far are kept: agent.resume({run.thread!r}) goes on.")
+            raise
+        finally:
+            if self._memory and not thread and not run.pending:
+                self._unnamed.append(run.thread)
+                if len(self._unnamed) > UNNAMED_THREADS_KEPT:
+                    self._memory.delete_thread(self._unnamed.popleft())
+
+
+def _result_of(events: Iterator[Event], verbose: bool) -> Result:
+    result: Result = [_shown(event, verbose) for event in events][-1]["result"]
+    return result
+
+
+async def _aresult_of(events: AsyncIterator[Event], verbose: bool) -> Result:
+    result: Result = [_shown(event, verbose) async for event in events][-1]["result"]
+    return result
+
+
+def _shown(event: Event, verbose: bool) -> Event:
+    if verbose and event["type"] != "Answer":
+        from thinkact.trace import show_step
+
+        show_step(event)
+    return event

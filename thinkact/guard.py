@@ -1,0 +1,31 @@
+"""The step guard: whether a run may call the model again."""
+
+from thinkact.repeats import STUCK_AFTER, wasted_turns
+from thinkact.state import Ending, State
+from thinkact.steps import tool_actions
+
+NODES_TO_END_AN_ACTION = 4  # approve, act, observe, finish
+RECURSION_LIMIT = "it reached LangGraph's recursion limit"
+
+
+def reason_to_stop(state: State) -> Ending | None:
+    if state["ending"]:
+        return state["ending"]
+    if wasted_turns(state["trajectory"]) >= STUCK_AFTER:
+        return {"status": "stuck", "reason": "the model kept repeating itself or writing unreadable replies"}
+    limit = _limit_reached(state)
+    return {"status": "step_limit", "reason": limit} if limit else None
+
+
+def _limit_reached(state: State) -> str | None:
+    settings, usage = state["settings"], state["usage"]
+    spent_and_allowed = {
+        "model calls": (usage["model_calls"], settings["max_steps"]),
+        "Actions": (len(tool_actions(state["trajectory"])), state["actions_allowed"]),
+        "tokens": (usage["input_tokens"] + usage["output_tokens"], settings["max_tokens"]),
+        "seconds": (usage["seconds"], settings["max_seconds"]),
+    }
+    for what, (spent, allowed) in spent_and_allowed.items():
+        if allowed is not None and spent >= allowed:
+            return f"it reached its limit of {allowed:,g} {what}"
+    return RECURSION_LIMIT if state["remaining_steps"] <= NODES_TO_END_AN_ACTION + 1 else None

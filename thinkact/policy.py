@@ -1,0 +1,34 @@
+"""What a server's callers may choose. They control both the context and the state, so neither is trusted."""
+
+import os
+from collections.abc import Mapping
+
+from langgraph.runtime import get_runtime
+
+from thinkact.environment import default_model
+from thinkact.errors import InputError
+
+
+def is_served() -> bool:
+    """Whether the node that asks is running under a LangGraph server."""
+    return get_runtime().server_info is not None
+
+
+def allowed_model(name: str, operators: str | None = None) -> str:
+    """The name, if the caller may use it. `operators` is the model that the graph was built with."""
+    listed = os.environ.get("THINKACT_ALLOWED_MODELS", "" if operators else "local,bedrock")
+    allowed = {operators or default_model(), *filter(None, map(str.strip, listed.split(",")))}
+    if is_served() and name not in allowed:
+        raise InputError(
+            f"This server does not allow the model {name!r:.80}. "
+            "Its operator can add it to THINKACT_ALLOWED_MODELS."
+        )
+    return name
+
+
+def server_ceilings() -> Mapping[str, float]:
+    """The most that a caller may ask of the graphs in `langgraph.json`."""
+    steps = os.environ.get("THINKACT_MAX_STEPS", "100")
+    if not steps.isdecimal() or int(steps) == 0:
+        raise InputError(f"THINKACT_MAX_STEPS should be a whole number above 0, not {steps!r}.")
+    return {"max_steps": int(steps), "search_max_length": 8000, "tool_timeout": 300}
