@@ -1,0 +1,1 @@
+"""The table of US cities, and what is asked of it."""

@@ -1,0 +1,34 @@
+import argparse
+import sys
+from pathlib import Path
+
+from thinkact.cities.builders.packages import Packages
+from thinkact.cities.table import DATA
+from thinkact.environment import cache_folder
+from thinkact.errors import ThinkactError
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        "python -m thinkact.cities.builders", description="Rebuild the city table."
+    )
+    parser.add_argument(
+        "--packages",
+        type=Path,
+        default=cache_folder() / "city-sources",
+        help="where the source packages, about 330 MB, are kept (default: %(default)s)",
+    )
+    parser.add_argument("--out", type=Path, default=DATA, help="where to write (default: the shipped table)")
+    options = parser.parse_args()
+    try:
+        from thinkact.cities.builders.build import build
+
+        print(f"Wrote {build(Packages(options.packages), options.out):,} cities to {options.out}")
+    except ModuleNotFoundError as error:
+        sys.exit(f"{error.name} is missing. Run `uv run --group table python -m thinkact.cities.builders`.")
+    except ThinkactError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
