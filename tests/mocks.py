@@ -1,0 +1,212 @@
+"""Loopback stand-ins for outside services, which the real client libraries talk to.
+
+    with openai_server(Failure(429), finish("Paris")) as server:
+        Agent("openai:any").ask("...")
+        assert len(server.requests) == 2
+
+Each gives its replies in order, then the last for ever, and points its client at itself while it is open.
+A reply is text (for search, a list of `(title, url, snippet)`), an `Answer`, a `Failure`, `DROP`, or a
+function from the `Request` to one of those.
+"""
+
+import html
+import json
+import os
+import threading
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+from unittest.mock import patch
+from urllib.parse import parse_qsl, unquote
+
+DROP = object()
+"""Close the connection without answering."""
+
+
+@dataclass
+class Answer:
+    """A model's reply, with the provider's own word for why it stopped."""
+
+    text: str
+    stop: str | None = None
+    input_tokens: int = 100
+    """Cached ones included."""
+    output_tokens: int = 10
+    cached_tokens: int = 0
+    refusal: str | None = None
+
+
+@dataclass
+class Failure:
+    status: int
+    message: str = "The mock failed on purpose"
+    code: str | None = None
+    """OpenAI's error code, or Bedrock's exception name. The usual one for the status if left out."""
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Request:
+    path: str
+    headers: Any
+    body: dict[str, Any]
+
+    @property
+    def prompt(self):
+        """The text of every message, for either kind of model server."""
+        contents = [self.body.get("system", []), *(message["content"] for message in self.body["messages"])]
+        blocks = [block for c in contents for block in ([{"text": c}] if isinstance(c, str) else c)]
+        return "\n".join(block["text"] for block in blocks if "text" in block)
+
+    @property
+    def query(self):
+        return self.body["q"]
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 512
+
+    def __init__(self, replies, render):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.replies, self.render = replies, render
+        self.requests: list[Request] = []
+        self.env: dict[str, str] = {}
+        """What points a client here. It is in `os.environ` too, so subprocesses inherit it."""
+        self._lock = threading.Lock()
+
+    def reply_to(self, request):
+        with self._lock:
+            reply = self.replies[min(len(self.requests), len(self.replies) - 1)]
+            self.requests.append(request)
+        reply = reply(request) if callable(reply) else reply
+        return Answer(reply) if isinstance(reply, str) else reply
+
+
+class _Handler(BaseHTTPRequestHandler):
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        text = self.rfile.read(int(self.headers["Content-Length"])).decode()
+        body = json.loads(text) if text.startswith("{") else dict(parse_qsl(text))
+        reply = self.server.reply_to(Request(unquote(self.path), self.headers, body))
+        if reply is DROP:
+            return
+        content, headers = self.server.render(reply)
+        data = (content if isinstance(content, str) else json.dumps(content)).encode()
+        failed = isinstance(reply, Failure)
+        headers = {"Content-Type": "application/json"} | headers | (reply.headers if failed else {})
+        with suppress(ConnectionError):  # the client gave up waiting
+            self.send_response(reply.status if failed else 200)
+            for name, value in (headers | {"Content-Length": str(len(data))}).items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(data)
+
+    def log_message(self, *args):
+        pass
+
+
+@contextmanager
+def serve(replies, render, **env):
+    """`render(reply)` gives the body and headers. `{url}` in a variable becomes the server's address."""
+    with Server(replies, render) as server:
+        server.env = {name: value.format(url=server.url) for name, value in env.items()}
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            with patch.dict(os.environ, server.env):
+                yield server
+        finally:
+            server.shutdown()
+
+
+def openai_server(*replies):
+    """For models named `openai:ANYTHING`."""
+    return serve(replies, _openai, OPENAI_BASE_URL="{url}/v1")
+
+
+def _openai(reply):
+    if isinstance(reply, Failure):
+        return {"error": {"message": reply.message, "type": "error", "code": reply.code}}, {}
+    message = {"role": "assistant", "content": reply.text, "refusal": reply.refusal}
+    return {
+        "id": "mock",
+        "object": "chat.completion",
+        "created": 0,
+        "model": "mock",
+        "choices": [{"index": 0, "message": message, "finish_reason": reply.stop or "stop"}],
+        "usage": {
+            "prompt_tokens": reply.input_tokens,
+            "completion_tokens": reply.output_tokens,
+            "total_tokens": reply.input_tokens + reply.output_tokens,
+            "prompt_tokens_details": {"cached_tokens": reply.cached_tokens},
+        },
+    }, {}
+
+
+def bedrock_server(*replies):
+    """For `bedrock` and `bedrock:ID`."""
+    return serve(
+        replies,
+        _bedrock,
+        AWS_ENDPOINT_URL_BEDROCK_RUNTIME="{url}",
+        AWS_ENDPOINT_URL_BEDROCK="{url}",
+        AWS_ACCESS_KEY_ID="mock",
+        AWS_SECRET_ACCESS_KEY="mock",
+        AWS_EC2_METADATA_DISABLED="true",
+    )
+
+
+_BEDROCK_ERRORS = {
+    400: "ValidationException",
+    403: "AccessDeniedException",
+    404: "ResourceNotFoundException",
+    408: "ModelTimeoutException",
+    424: "ModelErrorException",
+    429: "ThrottlingException",
+    503: "ServiceUnavailableException",
+}
+
+
+def _bedrock(reply):
+    if isinstance(reply, Failure):
+        code = reply.code or _BEDROCK_ERRORS.get(reply.status, "InternalServerException")
+        return {"message": reply.message}, {"x-amzn-ErrorType": code}
+    return {
+        "output": {"message": {"role": "assistant", "content": [{"text": reply.text}] if reply.text else []}},
+        "stopReason": reply.stop or "end_turn",
+        "usage": {
+            "inputTokens": reply.input_tokens - reply.cached_tokens,
+            "outputTokens": reply.output_tokens,
+            "totalTokens": reply.input_tokens + reply.output_tokens,
+            "cacheReadInputTokens": reply.cached_tokens,
+        },
+        "metrics": {"latencyMs": 1},
+    }, {}
+
+
+@contextmanager
+def duckduckgo_server(*replies):
+    """The only search engine of this process, with THINKACT_OFFLINE off and nothing remembered."""
+    from ddgs.engines import ENGINES
+    from ddgs.engines.duckduckgo import Duckduckgo
+
+    from thinkact.tools import web
+
+    with (
+        serve(replies, _duckduckgo) as server,
+        patch.dict(os.environ, THINKACT_OFFLINE="0"),
+        patch.object(Duckduckgo, "search_url", server.url),
+        patch.dict(ENGINES["text"], {"duckduckgo": Duckduckgo}, clear=True),
+        patch.object(web, "_searcher", web.Searcher()),
+    ):
+        yield server
+
+
+def _duckduckgo(reply):
+    results = [] if isinstance(reply, Failure) else [map(html.escape, result) for result in reply]
+    items = "".join(
+        '<div class="result__body"><h2>{}</h2><a href="{}">{}</a></div>'.format(*r) for r in results
+    )
+    return f"<html><body>{items}</body></html>", {"Content-Type": "text/html; charset=utf-8"}
