@@ -14,6 +14,7 @@ BENCHMARKS = {
     "fever": "thinkact.evaluate.datasets.fever:BENCHMARK",
     "alfworld": "thinkact.evaluate.datasets.alfworld:BENCHMARK",
     "webshop": "thinkact.evaluate.datasets.webshop:BENCHMARK",
+    "gsm8k": "thinkact.evaluate.datasets.gsm8k:BENCHMARK",
     "qa": "thinkact.evaluate.datasets.qa:BENCHMARK",
 }
 
