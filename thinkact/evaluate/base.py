@@ -8,6 +8,9 @@ from typing import Any
 from thinkact import Result
 from thinkact.tasks.base import Task
 
+ACTING_METHODS = ("act", "react", "reflexion")
+"""Those that can do a task whose score comes from what was done, not from what was said."""
+
 
 @dataclass(frozen=True)
 class Item:
@@ -27,7 +30,8 @@ class Item:
 
 @dataclass(frozen=True)
 class Benchmark:
-    load: Callable[[Path], list[Item]]
+    load: Callable[..., list[Item]]
+    """`load(path)`, which raises `InputError` for a file that it cannot use."""
     score: Callable[[Item, Result], dict[str, float]]
     """Gives each of `measures`, from 0 to 1."""
     measures: Sequence[str]
@@ -39,3 +43,5 @@ class Benchmark:
     options: dict[str, Any] = field(default_factory=dict)
     """Keywords for `Agent`, such as a `max_steps` that leaves room for all the task's Actions."""
     default_data: Path | None = None
+    searches: bool = False
+    """Then `load(path, library)` gives the items other pages to search than their own."""

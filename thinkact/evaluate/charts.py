@@ -25,7 +25,7 @@ def bar_chart(bars: Mapping[str, tuple[float, float, float]], title: str) -> str
         y = row * index + 20
         parts += [
             _text(left - 12, y, shorten(label, 18), "end"),
-            f'<rect x="{left}" y="{y - 10}" width="{x(value) - left:.1f}" height="20" rx="3" fill="{COLORS[0]}"/>',
+            f'<path d="M{left} {y}H{x(value)}" stroke="{COLORS[0]}" stroke-width="20"/>',
             f'<path d="M{x(low)} {y - 5}v10m0 -5H{x(high)}m0 -5v10" stroke="currentColor" fill="none"/>',
             _text(WIDTH - 2, y, f"{value:.1%}", "end"),
         ]
@@ -83,7 +83,7 @@ def _rule(x1: float, y1: float, x2: float, y2: float) -> str:
 
 def _svg(parts: Iterable[str], height: int, title: str) -> str:
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" role="img" fill="currentColor"'
-        f' font-family="system-ui, sans-serif" font-size="13"><title>{escape(printable(title))}</title>'
-        f"{''.join(parts)}</svg>"
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" role="img"'
+        ' fill="currentColor" font-family="system-ui, sans-serif" font-size="13">'
+        f"<title>{escape(printable(title))}</title>{''.join(parts)}</svg>"
     )

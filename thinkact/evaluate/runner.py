@@ -17,8 +17,12 @@ from thinkact.evaluate.log import Log, Outcome, digest
 from thinkact.methods import solve
 from thinkact.methods.base import Problem
 from thinkact.models.base import Model
+from thinkact.tools.corpus import Corpus
+from thinkact.tools.documents import document_files
+from thinkact.tools.wikipedia import Wikipedia
 
 MAX_ERRORS_IN_A_ROW = 10
+LIVE = "wikipedia"
 
 
 @dataclass(frozen=True)
@@ -33,10 +37,20 @@ class Evaluation:
     """Keywords for `Agent`, as JSON."""
     samples: int = Problem.samples
     rounds: int = Problem.rounds
+    corpus: str | None = None
+    """A path, or "wikipedia": what Search reads in place of the data set's own pages."""
 
     @property
     def benchmark(self) -> Benchmark:
         return named_benchmark(self.task)
+
+    def items(self) -> list[Item]:
+        if self.corpus is None:
+            return self.benchmark.load(self.data)
+        if not self.benchmark.searches:
+            raise InputError(f"The task {self.task} searches no pages, so it takes no corpus.")
+        library = Wikipedia() if self.corpus == LIVE else Corpus.of_folder(self.corpus)
+        return self.benchmark.load(self.data, library)
 
     def attempt(self, method: str, item: Item, solved: Mapping[str, Result] | None = None) -> Outcome:
         """One episode. Whatever goes wrong in it is recorded, and scores 0."""
@@ -109,6 +123,7 @@ class Evaluation:
             "method": method,
             "model": self.model_name,
             "data": self._data_digest,
+            "corpus": self.corpus,
             "prompt": digest([item.task.role, item.task.examples]),
             "options": {**self.benchmark.options, **self.options},
             "samples": self.samples,
@@ -118,11 +133,17 @@ class Evaluation:
     @cached_property
     def _data_digest(self) -> str:
         digests = []
-        for path in (self.data, *self.benchmark.beside(self.data)):
+        for path in (self.data, *self._other_files()):
             if path.is_file():
                 with path.open("rb") as file:
                     digests.append(hashlib.file_digest(file, "sha256").hexdigest())
         return digest(digests)
+
+    def _other_files(self) -> Sequence[Path]:
+        if self.corpus is None:
+            return self.benchmark.beside(self.data)
+        root = Path(self.corpus).expanduser()
+        return [] if self.corpus == LIVE else [root, *sorted(map(Path, document_files(root)))]
 
     def _score(self, item: Item, result: Result) -> float:
         return self.benchmark.score(item, result)[self.benchmark.measures[0]]

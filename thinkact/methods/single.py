@@ -12,7 +12,8 @@ from thinkact.tasks.base import Episode, Task
 
 NO_TOOLS = "This time you have no tools. Answer from what you know, with Finish."
 
-_STEP_START = re.compile(r"\n(?=(?:Question|Thought|Action|Observation):)")
+_FINISH_STEP = f"Action: {FINISH}["
+_STEP_START = re.compile(r"\n[ \t]*(?=(?:Question|Thought|Action|Observation):)")
 
 
 def react(problem: Problem) -> Result:
@@ -35,7 +36,7 @@ def without_thoughts(task: Task) -> Task:
     return replace(
         task,
         thoughts="never",
-        examples=[step for step in _steps(task.examples) if not step.startswith("Thought:")],
+        examples=[_actions_only(example) for example in task.examples],
         guided=task.guided and without_thoughts(task.guided),
     )
 
@@ -48,7 +49,7 @@ def without_tools(task: Task) -> Task:
         task,
         role=f"{task.role}\n{NO_TOOLS}",
         tools=(),
-        examples=_conclusions(_steps(task.examples)),
+        examples=[_conclusion(example) for example in task.examples if _FINISH_STEP in example],
         thoughts="always",
         check=None,
         present=None,
@@ -57,19 +58,16 @@ def without_tools(task: Task) -> Task:
     )
 
 
-def _steps(examples: Sequence[str]) -> list[str]:
-    return [step for example in examples for step in _STEP_START.split(example.strip())]
+def _actions_only(example: str) -> str:
+    return "\n".join(step for step in _STEP_START.split(example) if not step.startswith("Thought:"))
 
 
-def _conclusions(steps: list[str]) -> list[str]:
-    """Each example's question, the Thought just before its Finish, and that Finish."""
-    finish = f"Action: {FINISH}["
-    return [
-        step
-        for step, following in zip(steps, [*steps[1:], ""], strict=False)
-        if step.startswith(("Question:", finish))
-        or (step.startswith("Thought:") and following.startswith(finish))
-    ]
+def _conclusion(example: str) -> str:
+    """The example's question, its last Thought, and its Finish."""
+    steps = _STEP_START.split(example.strip())
+    thoughts = [step for step in steps if step.startswith("Thought:")]
+    finishes = [step for step in steps if step.startswith(_FINISH_STEP)]
+    return "\n".join([steps[0], *thoughts[-1:], *finishes[-1:]])
 
 
 def _only_finish(moves: Callable[[Episode], Sequence[Move]]) -> Callable[[Episode], Sequence[Move]]:

@@ -11,12 +11,14 @@ from thinkact.tasks.base import Task
 
 ROLE = "Answer the question. Finish with the answer alone, in as few words as will do."
 EXAMPLES = [
-    "Question: How many legs do three spiders have?",
-    "Thought: A spider has 8 legs, and 3 times 8 is 24.",
-    "Action: Finish[24]",
-    "Question: Which river flows through the capital of Hungary?",
-    "Thought: The capital of Hungary is Budapest, which lies on the Danube.",
-    "Action: Finish[Danube]",
+    """\
+Question: How many legs do three spiders have?
+Thought: A spider has 8 legs, and 3 times 8 is 24.
+Action: Finish[24]""",
+    """\
+Question: Which river flows through the capital of Hungary?
+Thought: The capital of Hungary is Budapest, which lies on the Danube.
+Action: Finish[Danube]""",
 ]
 SHORT = 80
 

@@ -1,0 +1,53 @@
+"""Successful episodes as chat conversations, for fine-tuning."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from thinkact.evaluate.base import Item
+from thinkact.evaluate.log import Outcome
+from thinkact.evaluate.runner import Evaluation
+from thinkact.evaluate.summary import failure
+from thinkact.methods.single import without_thoughts, without_tools
+from thinkact.prompts import question_message, system_prompt, to_messages
+from thinkact.steps import Step
+from thinkact.tasks.base import Episode, Task
+from thinkact.tools.adapt import as_tools
+
+
+def conversations(
+    evaluation: Evaluation, method: str, items: Sequence[Item], outcomes: Sequence[Outcome]
+) -> Iterator[dict[str, Any]]:
+    """Each holds the prompt that the model was given, and ends with its last Action."""
+    for item, outcome in zip(items, outcomes, strict=True):
+        result = outcome["result"]
+        if not result or failure(outcome, evaluation.benchmark.measures) or item.earlier:
+            continue
+        steps = _lesson(result["trajectory"])
+        if result["status"] != "answered" or not steps:
+            continue
+        task = _as_seen_by(result["details"].get("answered_by", method), item.task)
+        task = task.guided if evaluation.model.embedded and task.guided else task
+        tools = list(as_tools(task.tools).values())
+        messages = [
+            ("system", system_prompt(task, tools, evaluation.options.get("instructions", ""))),
+            question_message(task.prepare(Episode(item.question)) if task.prepare else item.question),
+            *to_messages(steps),
+        ]
+        while messages[-1][0] != "assistant":
+            messages.pop()
+        yield {"messages": [{"role": role, "content": content} for role, content in messages]}
+
+
+def _as_seen_by(method: str, task: Task) -> Task:
+    task = without_tools(task) if method in ("standard", "cot", "cot-sc") else task
+    return without_thoughts(task) if method in ("standard", "act") else task
+
+
+def _lesson(trajectory: Sequence[Step]) -> list[Step]:
+    """The steps without the loop's complaints about replies that held no Action."""
+    steps, waiting = [], 0
+    for step in trajectory:
+        if step["type"] != "Observation" or waiting:
+            steps.append(step)
+            waiting += {"Thought": 0, "Action": 1, "Observation": -1}[step["type"]]
+    return steps

@@ -1,0 +1,126 @@
+"""The results as tables, and as one HTML page that needs nothing else."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import jinja2
+
+from thinkact.evaluate.charts import bar_chart, line_chart
+from thinkact.evaluate.log import Outcome
+from thinkact.evaluate.runner import Evaluation
+from thinkact.evaluate.summary import compare, failure, score_of, summarize
+
+Summary = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    note: str = ""
+
+
+def summaries_of(evaluation: Evaluation, outcomes: Mapping[str, Sequence[Outcome]]) -> list[Summary]:
+    """One for each method. Each after the first is also compared with the first."""
+    measures = evaluation.benchmark.measures
+    run = {"task": evaluation.task, "data": evaluation.data.name, "model": evaluation.model_name}
+    summaries = [{**run, "method": method, **summarize(outcomes[method], measures)} for method in outcomes]
+    first, *others = ([score_of(outcome, measures) for outcome in each] for each in outcomes.values())
+    for summary, scores in zip(summaries[1:], others, strict=True):
+        summary["against_first"] = compare(scores, first)
+    return summaries
+
+
+def grids(summaries: Sequence[Summary]) -> list[Grid]:
+    """The tables that have something to show."""
+    every = [table(summaries) for table in (_scores, _failures, _pairs, _groups, _rounds)]
+    return [grid for grid in every if grid.rows and len(grid.header) > 1]
+
+
+def html_report(summaries: Sequence[Summary], outcomes: Mapping[str, Sequence[Outcome]]) -> str:
+    measures = list(summaries[0]["measures"])
+    measure = _words(measures[0]).capitalize()
+    bars = {s["method"]: (s["score"], s["interval"][0], s["interval"][1]) for s in summaries}
+    lines = {s["method"]: s["rounds"]["scores"] for s in summaries if "rounds" in s}
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader("thinkact.evaluate", "."), autoescape=True, trim_blocks=True
+    )
+    pages.filters["words"] = _words
+    return pages.get_template("report.html").render(
+        run=summaries[0],
+        measure=measure,
+        bars=bar_chart(bars, f"{measure} by method"),
+        lines=lines and line_chart(lines, f"{measure} by round"),
+        grids=grids(summaries),
+        episodes={
+            method: [(outcome, failure(outcome, measures)) for outcome in its_outcomes]
+            for method, its_outcomes in outcomes.items()
+        },
+    )
+
+
+def _scores(summaries: Sequence[Summary]) -> Grid:
+    first, *others = summaries[0]["measures"]
+    rows = [
+        [
+            s["method"] + "*" * s["saw_gold"],
+            f"{s['score']:.1%}",
+            "{:.0%}–{:.0%}".format(*s["interval"]),
+            *(f"{s['measures'][name]['score']:.1%}" for name in others),
+            f"{s['usage']['model_calls'] / s['n']:.1f}",
+            f"{(s['usage']['input_tokens'] + s['usage']['output_tokens']) / s['n']:,.0f}",
+            f"{s['usage']['seconds'] / s['n']:.1f}",
+        ]
+        for s in summaries
+    ]
+    note = "Calls, tokens and seconds are means for one episode."
+    if any(s["saw_gold"] for s in summaries):
+        note += " * Was told from the gold answer whether each attempt was right."
+    header = ["method", _words(first), "95% interval", *map(_words, others), "calls", "tokens", "seconds"]
+    return Grid("Scores", header, rows, note)
+
+
+def _failures(summaries: Sequence[Summary]) -> Grid:
+    reasons = sorted({reason for s in summaries for reason in s["failures"]}, reverse=True)
+    rows = [[s["method"], *(str(s["failures"].get(reason, 0)) for reason in reasons)] for s in summaries]
+    return Grid("Why episodes failed", ["method", *map(_words, reasons)], rows)
+
+
+def _pairs(summaries: Sequence[Summary]) -> Grid:
+    rows = [
+        [s["method"], str(pair["better"]), str(pair["worse"]), f"{pair['p']:.3f}"]
+        for s in summaries
+        if (pair := s.get("against_first"))
+    ]
+    note = "By the sign test. With p above 0.05, the difference may well be noise."
+    return Grid(
+        f"Item by item, against {summaries[0]['method']}", ["method", "better", "worse", "p"], rows, note
+    )
+
+
+def _groups(summaries: Sequence[Summary]) -> Grid:
+    rows = [
+        [name, str(group["n"]), *(f"{s['groups'][name]['score']:.0%}" for s in summaries)]
+        for name, group in summaries[0]["groups"].items()
+    ]
+    return Grid("By type", ["type", "n", *(s["method"] for s in summaries)], rows)
+
+
+def _rounds(summaries: Sequence[Summary]) -> Grid:
+    rows = [
+        [
+            s["method"],
+            " → ".join(f"{score:.0%}" for score in rounds["scores"]),
+            str(rounds["wrong_to_right"]),
+            str(rounds["right_to_wrong"]),
+        ]
+        for s in summaries
+        if (rounds := s.get("rounds"))
+    ]
+    return Grid("By round", ["method", "score", "wrong to right", "right to wrong"], rows)
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ")
