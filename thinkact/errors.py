@@ -13,7 +13,7 @@ class ParseError(ThinkactError, ValueError):
     """A model's reply cannot be read with confidence. The message is written for the model."""
 
 
-class ModelError(ThinkactError):
+class ModelError(ThinkactError, RuntimeError):  # LangGraph's server hides the messages of other kinds
     """The model failed, and retries did not mend it."""
 
     thread: str | None = None
