@@ -11,19 +11,23 @@ from thinkact.steps import FINISH, Step, action
 NAME = r"[^\W\d][\w.-]{0,127}+"
 FORM = "An Action is Name[argument], with nothing before or after it."
 
-_FINISH_NAME = re.compile(r"finish|final[ _]?answer", re.IGNORECASE)
 _CALL = re.compile(
-    rf"(?:Action ?\d*: *)?[`*]*+(?P<name>(?i:final answer)|{NAME})[*]*+:? *+"
-    r"(?:\[(?P<square>.*)\]|\((?P<round>.*)\))[`*.;]{0,4}",
+    rf"(?:Action ?\d*: *)?[`*]*+(?P<name>(?i:final answer)|{NAME})[*]*+"
+    r"(?::? *+\[(?P<square>.*)\]|\((?P<round>.*)\))[`*.;]{0,4}",
     re.DOTALL,
 )
 _ONE_STRING = re.compile(r"""(?:(?:query|input|answer) ?= ?)?(["'])((?:(?!\1)[^\\]|\\.)*+)\1""", re.DOTALL)
 # The last bracket belongs to something else: a second Action, or a citation in an unclosed answer.
-_OPEN_CITATION = re.compile(r"\[\^?\d+\Z")
+_LEFT_OPEN = re.compile(r"""\[(?! )[^\[\]()'"`\\\n]{1,80}+\Z""")
+_NEXT_OPENED = re.compile(r"(?:\A|\w\w ?)\[[^\[\]()]++\Z")
+
+
+def is_finish_name(text: str) -> bool:
+    return bool(re.fullmatch(r"finish|final[ _]?answer", text, re.IGNORECASE))
 
 
 def is_name(text: str) -> bool:
-    return bool(re.fullmatch(NAME, text) or _FINISH_NAME.fullmatch(text))
+    return bool(re.fullmatch(NAME, text) or is_finish_name(text))
 
 
 def from_call(text: str) -> Step:
@@ -48,7 +52,7 @@ def from_parts(name: Any, argument: Any) -> Step:
         argument = only if isinstance(only, str) else argument
     if not isinstance(argument, str):
         argument = "" if argument is None else json.dumps(argument, ensure_ascii=False)
-    if _FINISH_NAME.fullmatch(name):
+    if is_finish_name(name):
         if not argument.strip():
             raise ParseError("Finish has no answer. Write it between the brackets.")
         return action(FINISH, argument)
@@ -67,11 +71,11 @@ def _from_parentheses(inside: str) -> str:
 
 def _ends_with_another_bracket(step: Step) -> bool:
     argument = step["argument"]
-    if _OPEN_CITATION.search(argument) and argument.count("[") > argument.count("]"):
+    if _LEFT_OPEN.search(argument) and argument.count("[") > argument.count("]"):
         return True
     depth = 0
     for bracket in re.finditer(r"[\[\]]", argument):
         depth += 1 if bracket[0] == "[" else -1
         if depth < 0:
-            return bool(re.search(r"\w\w ?\[[^\[\]()]++\Z", argument[bracket.end() :]))
+            return bool(_NEXT_OPENED.search(argument[bracket.end() :]))
     return False

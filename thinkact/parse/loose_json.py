@@ -18,16 +18,21 @@ OBJECT_START = rf"\{{\{{?\s*+(?://[^\n{{]*+\s*+)?(?:{_QUOTED_KEY}|{_BARE_KEY})"
 _KEY = re.compile(f"{_QUOTED_KEY}|{_BARE_KEY}")
 _GAP = re.compile(r"(?:[\s,]|//[^\n]*+|#[^\n]*+|/\*[^*]*+\*/)*+")
 _LITERAL = re.compile(r"(?:-?\d{1,300}(?:\.\d+)?(?:[eE][-+]?\d+)?|true|false|null|True|False|None)(?![\w.])")
+_BARE_TYPE = re.compile(r"(?:Thought|Action)(?=\s*+[,}])")
 _CLOSING_QUOTES = {'"': '"', "'": "'", "“": '”“"', "”": "”", "‘": "’"}
 _STRING_MARK = re.compile(r"""\\.|["'“”’{}]""", re.DOTALL)
 # What may follow the quote that ends a string.
 _AFTER_MEMBER = re.compile(
-    r"[ \t]*+,?(?:[ \t]++(?://|#)[^\n\"']*+)?\s*+"
-    rf"""(?:\}}|\Z|```\s*+\Z|{_QUOTED_KEY}|{_BARE_KEY}\s*+["'\d{{\[]|(?<=\n)\{{)"""
+    r"\s*+,?[ \t]*+(?:(?://|# )[^\n\"]{0,200}+(?=\n))?\s*+"
+    rf"(?:\}}|\Z|```\s*+\Z|(?<=\n)\{{|(?:{_QUOTED_KEY}|{_BARE_KEY})\s*+"
+    rf"""(?:["'“{{\[]|\Z|{_LITERAL.pattern}\s*+[,}}]|{_LITERAL.pattern}\r?\n))"""
 )
 _AFTER_ITEM = re.compile(r"\s*+[,\]]")
 _CALL_START = re.compile(r"\s*+[\w.-]++ ?\[")
-_ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[bf][a-z]{3}|\\.", re.DOTALL)
+_ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\(?:[bf][a-z]{3}|times\b|text\{)|\\.", re.DOTALL)
+# Beside a backslash that is plainly text, these may be text too: C:\Users\nina.
+_DOUBTFUL_ESCAPE = re.compile(r"\\(?:[nrt][a-z]|[bf])")
+_UNCLEAR_BACKSLASHES = "It is unclear which backslashes are text. Write those as \\\\, in valid JSON."
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "\n": "\n"} | {c: c for c in "\\/\"'"}
 
 
@@ -44,6 +49,7 @@ class Reader:
 
     def __init__(self, text: str, at: int = 0) -> None:
         self.text, self.at = text, at
+        self._met_stray_quote = False
 
     def value(self, depth: int = 0, follower: re.Pattern[str] = _AFTER_MEMBER) -> Any:
         if depth > MAX_DEPTH:
@@ -56,7 +62,11 @@ class Reader:
         if first in _CLOSING_QUOTES:
             return self._string(follower)
         if literal := self._take(_LITERAL):
-            return json.loads(literal.lower().replace("none", "null")) if _is_json(literal) else literal
+            # A number such as the ZIP code 02134 is not JSON, and stays text.
+            value = strict_json(literal.lower())
+            return literal if value is None and literal[-1].isdigit() else value
+        if kind := self._take(_BARE_TYPE):
+            return kind
         raise self._error("a value in double quotes")
 
     def _object(self, depth: int) -> Members:
@@ -73,7 +83,7 @@ class Reader:
 
     def _is_whole_but_for_its_brace(self, members: Members) -> bool:
         content = members.get("content")
-        if not isinstance(content, str) or not content.endswith(("]", ".")):
+        if self._met_stray_quote or not isinstance(content, str) or content.endswith(" "):
             return False
         return self._peek() in ("", "`", "{")
 
@@ -103,8 +113,9 @@ class Reader:
                 self.at = mark.end()
                 inside = open_braces or (is_call and text[mark.start() - 1] != "]")
                 if not (has_stray_quote and inside) and follower.match(text, mark.end()):
-                    return unescape(text[start : mark.start()])
-                has_stray_quote = True
+                    raw = text[start : mark.start()]
+                    return _with_stray_quotes(raw) if has_stray_quote else unescape(raw)
+                has_stray_quote = self._met_stray_quote = True
                 if overran:
                     raise ParseError('A string is not closed, or holds a quote that is not written as \\".')
         self.at = len(text)
@@ -125,18 +136,35 @@ class Reader:
         return ParseError(f"The reply ends without {expected}. If it was cut off, write a shorter one.")
 
 
-def _is_json(literal: str) -> bool:
-    """A number such as the ZIP code 02134 is not, and stays text."""
-    return literal.isascii() and not re.match(r"-?0\d", literal)
+def strict_json(text: str) -> Any:
+    """The value, or None if the text is not valid JSON."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _with_stray_quotes(raw: str) -> str:
+    if re.search(r"""["']\s*+\+\s*+["']""", raw):
+        raise ParseError('Write "content" as one string, with each quote in it as \\".')
+    # JSON pasted into the brackets as it stands: its escapes are its own.
+    if isinstance(strict_json(raw.partition("[")[2][:-1]), dict):
+        return raw
+    if "\n" in raw and "\\" in raw:
+        raise ParseError(_UNCLEAR_BACKSLASHES)
+    return unescape(raw)
 
 
 def unescape(raw: str) -> str:
     """Backslashes that JSON does not know, as in a pattern or LaTeX, stay as they are."""
-    escapes = _ESCAPE.findall(raw)
-    if any(escape[1].isalpha() and _unescaped(escape) == escape for escape in escapes) and re.search(
-        r"\\[nrt][a-z]", raw.replace("\\\\", "")
-    ):
-        raise ParseError("It is unclear which backslashes are text. Write each one that is as \\\\.")
+    kept = doubtful = False
+    for escape in _ESCAPE.finditer(raw):
+        if _unescaped(escape[0]) == escape[0]:
+            kept = True
+        elif _DOUBTFUL_ESCAPE.match(raw, escape.start()):
+            doubtful = True
+    if kept and doubtful:
+        raise ParseError(_UNCLEAR_BACKSLASHES)
     return _ESCAPE.sub(lambda escape: _unescaped(escape[0]), raw)
 
 

@@ -9,7 +9,10 @@ from thinkact.parse.actions import FORM, from_call, from_parts, is_name
 from thinkact.parse.loose_json import Members
 from thinkact.steps import FINISH, Step
 
-_THOUGHTS = ("thought", "thoughts", "thinking", "think", "reasoning", "reason", "plan", "reflection")
+OBSERVATION: Step = {"type": "Observation", "content": ""}
+"""One that the model made up. Only its place matters."""
+
+_THOUGHTS = ("thought", "thoughts", "thinking", "think", "reasoning", "analysis", "plan", "reflection")
 _OBSERVATIONS = ("observation", "result", "toolresult", "toolresponse", "tooloutput")
 _ACTIONS = ("action", "tool", "tooluse", "toolcall", "function", "functioncall")
 _ANSWERS = ("finish", "finalanswer", "answer", "final")
@@ -36,7 +39,7 @@ def _split_at_repeated_keys(members: Members) -> list[dict[str, Any]]:
         if _plain(key) in groups[-1]:
             groups.append({})
         groups[-1][_plain(key)] = value
-    if len(groups) > 1 and "type" in groups[0] and not all("type" in group for group in groups):
+    if len(groups) > 1 and "type" in groups[0] and any(len(group) == 1 for group in groups):
         raise ParseError('A step has a key twice. Give each step one "type" and one "content".')
     return groups
 
@@ -49,20 +52,16 @@ def _typed(fields: dict[str, Any]) -> Iterator[Step]:
     written = fields.pop("type")
     kind, content = _plain(written), fields.get("content")
     if kind in _OBSERVATIONS:
-        yield {"type": "Observation", "content": ""}
+        yield OBSERVATION
     elif kind in _THOUGHTS:
-        if "content" in fields:
-            yield from _thought(fields.pop("content"))
-        elif not (steps := list(_untyped(fields))):
-            raise ParseError('The Thought has no "content".')
-        else:
-            yield from steps
-            return
-        yield from (step for step in _untyped(fields) if step["type"] != "Thought")
+        yield from _thought(fields.pop("content", None))
+        yield from _untyped(fields)
     elif kind in _ACTIONS:
         yield from _thought(fields.get("thought", ""))
         yield _action(fields)
-    elif "content" in fields:
+        if fields.get("observation"):
+            yield OBSERVATION
+    elif "content" in fields and fields.keys() <= {"content", "step", "id"}:
         name = FINISH if kind in _ANSWERS else written.strip()
         if kind in _NOT_TOOLS or not is_name(name):
             raise ParseError(f'"type" must be "Thought" or "Action", not {written[:40]!r}.')
@@ -77,7 +76,7 @@ def _untyped(fields: dict[str, Any]) -> Iterator[Step]:
         if key in _THOUGHTS:
             yield from _thought(value)
         elif key == "observation" and value:
-            yield {"type": "Observation", "content": ""}
+            yield OBSERVATION
         elif key in _WRAPPERS:
             yield from steps_in(value)
         elif acted or value in (None, ""):
@@ -91,6 +90,8 @@ def _untyped(fields: dict[str, Any]) -> Iterator[Step]:
 
 
 def _thought(content: Any) -> Iterator[Step]:
+    if isinstance(content, dict):
+        content = content.get("content")
     if not isinstance(content, str):
         raise ParseError('A Thought\'s "content" must be a string.')
     if content.strip():
@@ -99,11 +100,16 @@ def _thought(content: Any) -> Iterator[Step]:
 
 def _action(fields: dict[str, Any]) -> Step:
     given = [fields[key] for key in ("content", *_NAMES, *_ACTIONS) if fields.get(key)]
-    arguments = [fields[key] for key in (*_ARGUMENTS, "query", "answer") if key in fields]
+    # Beside other keys, "query" may be one argument of several.
+    keys = (*_ARGUMENTS, "query", "answer") if len(fields) == 2 else _ARGUMENTS
+    arguments = [fields[key] for key in keys if key in fields]
     names = [value for value in given if isinstance(value, str) and is_name(value.strip())]
     content = fields.get("content")
     if isinstance(content, str) and re.match(r"\s*[\w.-]+ ?\[", content):
-        return from_call(content)
+        step = from_call(content)
+        if any(from_parts(step["name"], argument) != step for argument in arguments if argument):
+            raise ParseError(f"The Action has two different arguments. {FORM}")
+        return step
     if names and len(arguments) == 1:
         return from_parts(names[-1], arguments[0])
     if names and content and content is not names[-1] and not arguments:
@@ -113,6 +119,8 @@ def _action(fields: dict[str, Any]) -> Step:
     if not isinstance(inner := given[0], dict):
         return from_call(inner) if isinstance(inner, str) else from_parts(None, None)
     inner_fields = {_plain(key): value for key, value in inner.items()}
+    if inner_fields.keys() == {"type", "content"} and _plain(str(inner_fields["type"])) not in _ACTIONS:
+        inner_fields["name"] = inner_fields.pop("type")
     if len(inner) == 1 and not inner_fields.keys() & {"content", *_NAMES, *_ARGUMENTS, "query"}:
         return from_parts(*inner.popitem())
     return _action(inner_fields)
