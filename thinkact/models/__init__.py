@@ -2,16 +2,34 @@
 
 from typing import TYPE_CHECKING
 
-from thinkact.models.base import Message, Model, Reply
+from thinkact.errors import InputError
+from thinkact.models.base import Message, Model, Reply, one_line
 from thinkact.models.chat import ChatModel
 from thinkact.models.embedded import EmbeddedModel
+from thinkact.models.providers import is_provider
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 __all__ = ["Message", "Model", "Reply", "load_model"]
 
+_NAMES = "local, local:REPO_OR_PATH, bedrock, bedrock:ID, openai:NAME, or another LangChain PROVIDER:NAME"
+
 
 def load_model(model: "str | BaseChatModel") -> Model:
-    """Quick: clients are built and weights loaded on the first call."""
-    return EmbeddedModel(model.partition(":")[2]) if isinstance(model, str) else ChatModel(model)
+    """Quick. Clients are built and weights loaded on first use, once, and shared by every `Model` of that name."""
+    if not isinstance(model, str):
+        from langchain_core.language_models import BaseChatModel
+
+        if not isinstance(model, BaseChatModel):
+            raise InputError(f"model must be a name or a LangChain chat model, not {type(model).__name__}.")
+        return ChatModel(model)
+    provider, colon, name = (part.strip() for part in model.partition(":"))
+    provider = provider.lower()
+    if provider == "local" and (name or not colon):
+        return EmbeddedModel(name)
+    if provider == "bedrock" and not colon:
+        return ChatModel(provider)
+    if len(name.split()) == 1 and name.isprintable() and is_provider(provider):
+        return ChatModel(f"{provider}:{name}")
+    raise InputError(f"{one_line(model)!r} is not a model's name. Use {_NAMES}.")

@@ -44,7 +44,9 @@ class Prefixes:
             self._runtime.tokens([{"role": "system", "content": system}, {"role": "user", "content": words}])
             for words in ("A", "B")
         )
-        return [token for token, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))]
+        return [
+            token for token, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))
+        ]
 
     def _restore(self, file: Path) -> bool:
         try:

@@ -68,6 +68,8 @@ class Runtime:
 
     def tokens(self, messages: list[dict[str, str]]) -> list[int]:
         """The messages in the model's own chat format, up to where its reply begins."""
-        text = self.post("/apply-template", messages=messages, chat_template_kwargs={"enable_thinking": False})
+        text = self.post(
+            "/apply-template", messages=messages, chat_template_kwargs={"enable_thinking": False}
+        )
         tokens: list[int] = self.post("/tokenize", content=text["prompt"], add_special=True)["tokens"]
         return tokens
