@@ -101,8 +101,8 @@ def _json_records(text: str, path: Path) -> Iterator[Record]:
         try:
             value, position = decoder.raw_decode(text, position)
         except json.JSONDecodeError as error:
-            # An unclosed row of JSON Lines is noticed only at the start of the next.
-            place = line if error.colno == 1 and not is_list else error.lineno
+            # An unclosed row of JSON Lines is noticed only on a later line.
+            place = error.lineno if is_list or text.startswith("{\n", position) else line
             raise _error(path, place, f"not valid JSON ({error.msg}).") from error
         except (RecursionError, ValueError) as error:
             raise _error(path, line, "nested too deeply, or holds too long a number.") from error

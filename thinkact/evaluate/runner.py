@@ -17,6 +17,8 @@ from thinkact.evaluate.log import Log, Outcome, digest
 from thinkact.methods import solve
 from thinkact.methods.base import Problem
 from thinkact.models.base import Model
+from thinkact.prompts import system_prompt
+from thinkact.tools.adapt import as_tools
 from thinkact.tools.corpus import Corpus
 from thinkact.tools.documents import document_files
 from thinkact.tools.wikipedia import Wikipedia
@@ -124,7 +126,7 @@ class Evaluation:
             "model": self.model_name,
             "data": self._data_digest,
             "corpus": self.corpus,
-            "prompt": digest([item.task.role, item.task.examples]),
+            "prompt": digest(system_prompt(item.task, list(as_tools(item.task.tools).values()))),
             "options": {**self.benchmark.options, **self.options},
             "samples": self.samples,
             "rounds": self.rounds,

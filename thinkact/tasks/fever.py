@@ -49,7 +49,7 @@ def fever_task(library: Library) -> Task:
         EXAMPLES,
         check=_complaint,
         max_actions=MAX_ACTIONS,
-        moves=lambda _: short_moves(tools, LABELS),
+        moves=short_moves(tools, LABELS),
     )
 
 

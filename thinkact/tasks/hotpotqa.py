@@ -52,4 +52,4 @@ MAX_ACTIONS = 7
 
 def hotpotqa_task(library: Library) -> Task:
     tools = page_tools(library)
-    return Task(ROLE, tools, EXAMPLES, max_actions=MAX_ACTIONS, moves=lambda _: short_moves(tools))
+    return Task(ROLE, tools, EXAMPLES, max_actions=MAX_ACTIONS, moves=short_moves(tools))

@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 from thinkact.grammar import Move
-from thinkact.steps import FINISH
-from thinkact.tasks.base import Task
+from thinkact.steps import FINISH, observed
+from thinkact.tasks.base import Episode, Task
+from thinkact.tools.base import Tool
 
 ROLE = "Answer the question. Finish with the answer alone, in as few words as will do."
 EXAMPLES = [
@@ -28,16 +28,26 @@ _TRAILING_ZEROS = re.compile(r"(\.\d*[1-9])0+$|\.0+$")
 
 
 def qa_task() -> Task:
-    return Task(ROLE, examples=EXAMPLES, moves=lambda _: short_moves(()))
+    return Task(ROLE, examples=EXAMPLES, moves=short_moves(()))
 
 
-def short_moves(tools: Sequence[Any], answers: Sequence[str] = ()) -> list[Move]:
-    """Any of the tools or Finish, with a short argument. Finish takes only `answers`, if those are given."""
-    return [*(Move(tool.name, length=SHORT) for tool in tools), Move(FINISH, answers, length=SHORT)]
+def short_moves(tools: Sequence[Tool], answers: Sequence[str] = ()) -> Callable[[Episode], list[Move]]:
+    """The tools or Finish, with a short argument. Finish takes only `answers`, if those are given."""
+
+    def moves(episode: Episode) -> list[Move]:
+        # A small model that repeats itself does not heed being told so.
+        last = observed(episode.trajectory)[-1:]
+        barred = [action["name"] for action, result in last if result.get("fault") == "repeated"]
+        allowed = [Move(tool.name, length=SHORT) for tool in tools if tool.name not in barred]
+        return [*allowed, Move(FINISH, answers, length=SHORT)]
+
+    return moves
 
 
 def canonical(answer: str) -> str:
     """The same text for answers that differ only in case, punctuation, articles or how a number is padded."""
     text = _THOUSANDS_MARK.sub("", unicodedata.normalize("NFKC", answer).casefold())
     words = [_TRAILING_ZEROS.sub(r"\1", word) for word in _NUMBER_OR_WORD.findall(text)]
-    return " ".join([word for word in words if word not in ("a", "an", "the")] or words) or text.strip()
+    # An article is never the last word: that is the A of "vitamin A".
+    words[:-1] = [word for word in words[:-1] if word not in ("a", "an", "the")]
+    return " ".join(words) or text.strip()

@@ -16,7 +16,7 @@ EXAMPLES = [
     """\
 Question: i want a dishwasher safe steel flask in green, 20 oz, and price lower than 30.00 dollars
 Action: Search[dishwasher safe steel flask green 20 oz]
-Observation: Page 1 of 2 results. [Back to Search]
+Observation: Page 1 of 1 (2 results). [Back to Search]
 [B0EXAMPLE1] Glass Carafe with Steel Lid $41.00
 [B0EXAMPLE2] Ridgeway Steel Flask, Dishwasher Safe $22.50
 Thought: B0EXAMPLE2 is a steel flask, and costs less than 30 dollars.

@@ -1,5 +1,6 @@
 """WebShop's site as text: search, results, item, options, buy. A visit is a small JSON dict."""
 
+import math
 import re
 import sqlite3
 import threading
@@ -91,7 +92,9 @@ class Shop:
         if visit["results"] is None:
             return "The search page."
         if not visit["asin"]:
-            heading = f"Page {visit['page'] + 1} of {len(visit['results'])} results. {_row(_paging(visit))}"
+            found = len(visit["results"])
+            pages = math.ceil(found / RESULTS_A_PAGE) or 1
+            heading = f"Page {visit['page'] + 1} of {pages} ({found} results). {_row(_paging(visit))}"
             listed = [self.products[asin] for asin in _listed(visit)]
             return "\n".join([heading, *(f"[{p.asin}] {p.name} ${p.price:.2f}" for p in listed)])
         product = self.products[visit["asin"]]

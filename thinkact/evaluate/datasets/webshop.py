@@ -100,7 +100,7 @@ def _goal(record: Record) -> Goal:
 
 
 def _official_goals(by_asin: Record, shop: Shop) -> Iterator[tuple[str, Goal]]:
-    """The benchmark keeps instructions by product, and draws price caps and templates' options as it starts."""
+    """The benchmark keeps instructions by product, and draws price caps and options as it starts."""
     for asin, product in shop.products.items():
         entries = by_asin.fields.get(asin, [])
         draw = random.Random(asin)
