@@ -76,7 +76,6 @@ _jobs = partial(Measure, source="BLS QCEW", year="2025", stand_in="for the whole
 _grid = partial(
     Measure, source="ITU-R climate grids", year="2017", stand_in="a long-run mean for the surrounding area"
 )
-_nasa = partial(Measure, source="NASA GLDAS", year="2019")
 _shore = partial(Measure, unit="miles", source="GSHHG shorelines", year="2017")
 _noaa = partial(Measure, source="NOAA climate normals", year="1991–2020", needs_refresh=True)
 _epa = partial(
@@ -103,7 +102,7 @@ _CATALOGUE = [
     _jobs("job_growth_percent", "job growth", "percent"),
     Measure("taxes_wages", "state tax on wages", "yes/no", "state tax law", "2025"),
     # People
-    Measure("population", "population", "people", "GeoNames", "2010–2024"),
+    Measure("population", "population", "people", "GeoNames, Census", "mixed years"),
     _census("metro_population", "metro population", "people"),
     _census("median_age", "median age", "years"),
     _census("degree_percent", "adults with a degree", "percent"),
@@ -119,7 +118,14 @@ _CATALOGUE = [
         stand_in="households with no car stand in for good transit",
     ),
     _census("commute_minutes", "commute", "minutes"),
-    Measure("airport_miles", "distance to an airport", "miles", "BTS airline traffic", "2008"),
+    Measure(
+        "airport_miles",
+        "distance to an airport",
+        "miles",
+        "BTS airline traffic",
+        "2008",
+        stand_in="to one with 5,000 flights a year; a smaller one may be nearer",
+    ),
     # Land
     Measure("elevation_ft", "elevation", "feet", "airfield records, ITU-R terrain grid", "2026"),
     Measure(
@@ -137,11 +143,8 @@ _CATALOGUE = [
     _grid("july_mean_f", "July average", "°F"),
     _grid("mild_months", "mild months", "months"),
     _grid("precipitation_in", "yearly precipitation", "inches"),
-    _grid("summer_dew_point_f", "summer dew point", "°F", stand_in="dew point stands in for mugginess"),
-    _nasa(
-        "humidity_percent", "humidity", "percent", stand_in="an all-year mean, high in cool damp places too"
-    ),
-    _nasa("sunshine", "sunshine", "kWh/m²", stand_in="solar energy stands in for sunny days"),
+    _grid("summer_dew_point_f", "summer humidity", "°F", stand_in="a dew point: 65°F or more feels muggy"),
+    Measure("sunshine", "sunshine", "kWh/m²", "NASA GLDAS", "2019", "solar energy stands in for sunny days"),
     _noaa("july_high_f", "July high", "°F"),
     _noaa("january_low_f", "January low", "°F"),
     _noaa("snow_in", "yearly snow", "inches"),

@@ -1,7 +1,9 @@
 """Joins the figures, and writes the three shipped files."""
 
+from itertools import compress
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from thinkact.cities.builders.climate import climate_figures
@@ -13,11 +15,13 @@ from thinkact.cities.builders.places import census_places, places_abroad, us_pla
 from thinkact.cities.measures import MEASURES
 
 SMALLEST_CITY = 15_000
+SMALLEST_HUB = 10_000
+"""A smaller place counts when its metro area is named after it, like Jackson, WY."""
 FIRST_COLUMNS = ["name", "geoid", "state", "region", "time_zone", "latitude", "longitude"]
 LAST_COLUMNS = ["metro", "metro_code", "county_fips", "rent_area", "airport", "monthly_mean_f"]
 # Decimal places, by column or else by unit. An estimate gets no more digits than it has earned.
 PLACES = {"home_value": -3, "household_income": -2, "metro_population": -3, "density": -1, "mountains_ft": -1}
-PLACES |= {"summer_dew_point_f": 0, "humidity_percent": 0}
+PLACES |= {"summer_dew_point_f": 0}
 PLACES |= {"°F": 1, "inches": 1, "percent": 1, "years": 1, "minutes": 1, "kWh/m²": 2}
 
 
@@ -25,9 +29,10 @@ def build(packages: Packages, folder: Path) -> int:
     """Returns the number of cities."""
     census, zips = census_places(packages), zip_areas(packages)
     places = us_places(packages, census)
-    is_city = places["population"] >= SMALLEST_CITY
-    cities = places[is_city]
-    shares = zip_shares(places, zips)[: len(cities)]
+    hubs = zips["cbsa_name"].dropna().str.replace(r"(?:-.*)?, (\w\w).*", r", \1", regex=True)
+    is_city = places["population"] >= np.where(places["name"].isin(hubs), SMALLEST_HUB, SMALLEST_CITY)
+    cities = places[is_city].reset_index(drop=True)
+    shares = list(compress(zip_shares(places, zips), is_city))
     land = land_figures(packages, cities)
     parts = [
         cities,

@@ -13,7 +13,7 @@ from thinkact.cities.seasons import season_figures
 MONTHS = range(1, 13)
 COOLING_PER_METRE = 0.0065
 KELVIN = 273.15
-NASA_GRID_MILES = 40
+SUN_GRID_MILES = 100
 
 
 def climate_figures(packages: Packages, cities: pd.DataFrame, elevation_ft: Array) -> pd.DataFrame:
@@ -24,7 +24,7 @@ def climate_figures(packages: Packages, cities: pd.DataFrame, elevation_ft: Arra
     return pd.DataFrame([season_figures(months) for months in _fahrenheit(celsius)]).assign(
         precipitation_in=millimetres / 25.4,
         summer_dew_point_f=_fahrenheit(_summer_dew_point(packages, cities, celsius[:, 6])),
-        **_sun_and_humidity(packages, cities, metres),
+        sunshine=_sunshine(packages, cities),
     )
 
 
@@ -43,28 +43,21 @@ def _monthly_celsius(packages: Packages, cities: pd.DataFrame, metres: Array) ->
 
 
 def _summer_dew_point(packages: Packages, cities: pd.DataFrame, july_celsius: Array) -> Array:
-    """From the water vapour exceeded for 15% of the year, which is about the middle of the dampest season."""
+    """From the water vapour exceeded for a tenth of the year, which is about the middle of the dampest season."""
     grid = Grid(packages, "453/v13_{}_n")
-    refractivity = grid.sample(
-        sum(grid.read(f"453/v13_nwet_annual_{share}") for share in (10, 20)) / 2, cities
-    )
+    refractivity = grid.sample(grid.read("453/v13_nwet_annual_10"), cities)
     kelvin = july_celsius + KELVIN
     vapour_hpa = refractivity / (72 / kelvin + 3.75e5 / kelvin**2)  # ITU-R P.453's wet term, turned round
     magnus = np.log(vapour_hpa / 6.112)
     return np.asarray(243.5 * magnus / (17.67 - magnus))
 
 
-def _sun_and_humidity(packages: Packages, cities: pd.DataFrame, metres: Array) -> dict[str, Array]:
+def _sunshine(packages: Packages, cities: pd.DataFrame) -> Array:
+    """The mean of the four nearest cells, as single ones are noisy. The grid has none on small islands."""
     file = packages.wheel("pvcz", "pvcz/PVCZ-2019_ver0p2_world_PV_climate_stressors_and_zones.csv")
-    cells = pd.read_csv(file, usecols=["lat", "lon", "T_ambient_mean", "specific_humidity_mean", "GHI_mean"])
-    miles, found = nearest(cities, cells.rename(columns={"lat": "latitude", "lon": "longitude"}))
-    cell = cells.iloc[found].reset_index(drop=True).where(pd.Series(miles <= NASA_GRID_MILES), axis=0)
-    vapour_hpa = cell["specific_humidity_mean"] / 622 * 1013.25 * np.exp(-metres / 8400)
-    saturated_hpa = 6.112 * np.exp(17.67 * cell["T_ambient_mean"] / (cell["T_ambient_mean"] + 243.5))
-    return {
-        "sunshine": cell["GHI_mean"].to_numpy(),
-        "humidity_percent": (100 * vapour_hpa / saturated_hpa).to_numpy(),
-    }
+    cells = pd.read_csv(file, usecols=["lat", "lon", "GHI_mean"])
+    miles, found = nearest(cities, cells.rename(columns={"lat": "latitude", "lon": "longitude"}), count=4)
+    return np.where(miles[:, 0] <= SUN_GRID_MILES, cells["GHI_mean"].to_numpy()[found].mean(axis=1), np.nan)
 
 
 def _fahrenheit(celsius: Array) -> Array:

@@ -1,0 +1,50 @@
+"""HUD's Fair Market Rents for each county, and for each town in New England."""
+
+import re
+from datetime import date
+
+from thinkact.cities.measures import MEASURES
+from thinkact.cities.refresh.source import Figures, Record, Source, by_code
+from thinkact.cities.table import shipped_rows
+from thinkact.errors import InputError
+
+SITE = "https://www.huduser.gov"
+RENTS = {"rent_1br": "fmr_1", "rent_2br": "fmr_2", "rent_3br": "fmr_3"}
+
+
+def _downloads() -> list[list[str]]:
+    today = date.today()
+    current = today.year + (today.month >= 10)  # A fiscal year starts in October.
+    return [
+        [f"{SITE}/portal/datasets/fmr/fmr{year}/FY{year % 100}_FMRs.xlsx"] for year in (current, current - 1)
+    ]
+
+
+def _figures(records: list[Record]) -> tuple[str, Figures]:
+    years = {sheet: _year(sheet) for sheet in {record.sheet for record in records}}
+    year, shipped = max(years.values()), MEASURES["rent_2br"].year
+    if year < shipped:
+        raise InputError(f"{records[0].sheet} has rents for {year}, older than the table's {shipped}.")
+    rents = by_code([record for record in records if years[record.sheet] == year], "fips", 10, _rents)
+    return year, {city["geoid"]: rents.get(city["rent_area"], {}) for city in shipped_rows()}
+
+
+def _year(sheet: str) -> str:
+    """No column has the year. It is in the sheet's name, or else the file's."""
+    years = re.findall(r"FY[ _-]?(?:20)?(\d\d)", sheet, re.IGNORECASE)
+    if not years:
+        raise InputError(f"{sheet} does not say its year. Put that in the file's name, as in FY27_FMRs.")
+    return f"FY20{years[-1]}"
+
+
+def _rents(record: Record) -> dict[str, int]:
+    return {key: round(rent) for key, column in RENTS.items() if (rent := record.number(column, 100, 20_000))}
+
+
+HUD = Source(
+    MEASURES["rent_2br"].source,
+    marks=("fips", *RENTS.values()),
+    columns=(),
+    downloads=_downloads,
+    figures=_figures,
+)

@@ -1,0 +1,114 @@
+"""What a publisher's module provides, and how its rows are found in a sheet."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, TypeVar
+
+from thinkact.errors import InputError
+
+T = TypeVar("T")
+Figures = dict[str, dict[str, Any]]
+"""A city's geoid → its columns."""
+
+_TITLE_ROWS = 20
+_BLANKS = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One row of a publisher's file."""
+
+    sheet: str
+    line: int
+    cells: dict[str, str]
+
+    def text(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    def code(self, column: str, digits: int) -> str:
+        """With the leading zeros that a spreadsheet drops."""
+        found = re.fullmatch(rf"""(?:'|=")?(\d{{1,{digits}}})(?:\.0+|")?""", self.text(column))
+        if not found:
+            raise self.fault(f"{column} is {self.text(column)[:40]!r}, not a code of {digits} digits")
+        return found[1].zfill(digits)
+
+    def number(self, column: str, low: float, high: float) -> float | None:
+        """None for a blank. A comma marks thousands or decimals: the range that is possible tells which."""
+        text = re.sub(r"[$\s]", "", self.text(column)).replace("−", "-")
+        if text.lower() in _BLANKS:
+            return None
+        thousands = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text)
+        for reading in (text.replace(",", "") if thousands else text, text.replace(",", ".")):
+            if (
+                re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", reading)
+                and low <= float(reading) <= high
+            ):
+                return float(reading)
+        raise self.fault(f"{column} is {self.text(column)[:40]!r}, not a number from {low:,} to {high:,}")
+
+    def fault(self, problem: str) -> InputError:
+        return InputError(f"{self.sheet}, row {self.line}: {problem}. Use the file as it was published.")
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    marks: tuple[str, ...]
+    """The columns that its files are known by."""
+    columns: tuple[str, ...]
+    """The other columns that are read, where a file has them."""
+    downloads: Callable[[], list[list[str]]]
+    """Sets of addresses, to be tried until one set serves."""
+    figures: Callable[[list[Record]], tuple[str, Figures]]
+    """The year of the records, and what they say about the table's cities."""
+
+
+def recognise(
+    sheet: str, rows: Iterator[list[str]], sources: Iterable[Source]
+) -> tuple[Source, Iterator[Record]] | None:
+    """The source whose header is near the top of the sheet, and the records below it."""
+    numbered = enumerate(rows, start=1)
+    for _, row in islice(numbered, _TITLE_ROWS):
+        header = list(map(_plain, row))
+        for source in sources:
+            if all(_plain(column) in header for column in source.marks):
+                return source, _records(sheet, numbered, header, source)
+    return None
+
+
+def by_code(records: list[Record], column: str, digits: int, read: Callable[[Record], T]) -> dict[str, T]:
+    """What each record says, under its code. The same file may be there twice, but may not disagree."""
+    found: dict[str, T] = {}
+    for record in records:
+        code, figures = record.code(column, digits), read(record)
+        if found.setdefault(code, figures) != figures:
+            raise InputError(
+                f"{record.sheet}, row {record.line}: an earlier row has other figures for {column} {code}. "
+                "Keep one version of the file in the folder."
+            )
+    return found
+
+
+def _records(
+    sheet: str, rows: Iterator[tuple[int, list[str]]], header: list[str], source: Source
+) -> Iterator[Record]:
+    wanted = {
+        name: header.index(_plain(name)) for name in source.marks + source.columns if _plain(name) in header
+    }
+    first = source.marks[0]
+    for line, row in rows:
+        record = Record(sheet, line, {name: row[at].strip() for name, at in wanted.items() if at < len(row)})
+        if sum(map(bool, record.cells.values())) < 2 or _plain(record.text(first)) in (
+            _plain(first),
+            "total",
+        ):
+            continue  # a blank row, a note, a total, or the header again
+        if len(record.cells) < len(wanted):
+            raise record.fault("the row is cut short")
+        yield record
+
+
+def _plain(column: str) -> str:
+    return re.sub(r"[\W_]", "", column).lower()
