@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from thinkact.agent import Agent
     from thinkact.errors import InputError, ModelError, ParseError, ThinkactError, ToolError
+    from thinkact.optimizer import optimize
     from thinkact.parse import parse_reply
     from thinkact.result import Result
     from thinkact.tasks.base import Answer, Episode, Task
@@ -25,6 +26,7 @@ _MODULES = {
     "Tool": "tools.base",
     "ToolError": "errors",
     "ToolResult": "tools.base",
+    "optimize": "optimizer",
     "parse_reply": "parse",
 }
 
@@ -41,6 +43,7 @@ __all__ = [
     "Tool",
     "ToolError",
     "ToolResult",
+    "optimize",
     "parse_reply",
 ]
 

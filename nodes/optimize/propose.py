@@ -1,0 +1,58 @@
+"""propose: shows the model the best solutions so far, and reads a new one from its reply."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from thinkact.errors import InputError
+from thinkact.models.base import Reply, one_line
+from thinkact.nodes.optimize.setup import Setup, as_json
+from thinkact.problems.base import Problem
+from thinkact.problems.search import Job, Trial
+from thinkact.state import Update
+from thinkact.text import printable
+from thinkact.window import BYTES_PER_TOKEN, prompt_budget
+
+
+def propose(job: Job, setup: Setup) -> Update:
+    settings = setup.settings(job["settings"])
+    problem, model = setup.problem_for(settings), setup.model_for(settings)
+    leaders, room = job["leaders"], prompt_budget(model.window) * BYTES_PER_TOKEN
+    while len((prompt := meta_prompt(problem, leaders)).encode()) > room and len(leaders) > 1:
+        leaders = leaders[:-1]
+    reply = model.ask([("user", prompt)], grammar=problem.grammar, temperature=settings.temperature)
+    trial = {"round": job["round"], "solution": None, "score": None} | _read(reply, problem)
+    return {"waiting": [trial], "usage": reply.usage}
+
+
+def meta_prompt(problem: Problem, leaders: Sequence[Trial]) -> str:
+    """The best stands last, nearest to where the model writes."""
+    better = "lower" if problem.direction == "minimize" else "higher"
+    if not leaders:
+        return f"{problem.description}\n\nPropose one solution. A {better} score is better. {problem.request}"
+    tried = "\n".join(f"{problem.show(t['solution'])} scored {t['score']:.6g}" for t in reversed(leaders))
+    return (
+        f"{problem.description}\n\nThe solutions so far, from worst to best:\n{tried}\n\n"
+        f"Propose one new solution that is not in this list and has a {better} score than all of them. "
+        f"{problem.request}"
+    )
+
+
+def _read(reply: Reply, problem: Problem) -> dict[str, Any]:
+    if reply.refusal or reply.cut_off:  # What a cut reply ends with is its working, not its proposal.
+        return _invalid(reply.refusal or "the reply was cut off")
+    try:
+        solution = problem.read(printable(reply.text).strip())
+    except Exception as error:
+        return _invalid(str(error) or repr(error))
+    try:
+        return (
+            _invalid("the reply holds no solution") if solution is None else {"solution": as_json(solution)}
+        )
+    except InputError:  # The reader is at fault, and would waste every call.
+        raise
+    except ValueError:
+        return _invalid("the solution holds a number that is not finite")
+
+
+def _invalid(reason: str) -> dict[str, Any]:
+    return {"fault": "invalid", "reason": one_line(reason)}

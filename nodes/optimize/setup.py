@@ -1,0 +1,83 @@
+"""Turns a search's settings into the problem and model that its nodes work with."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from pydantic import ValidationError
+
+from thinkact.errors import InputError
+from thinkact.models import load_model
+from thinkact.models.base import Model
+from thinkact.policy import allowed_model, is_served, server_ceilings
+from thinkact.problems import linear, tsp
+from thinkact.problems.base import Problem
+from thinkact.problems.search import Settings
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a graph's maker chose. A problem or model given here stands, whatever the caller says."""
+
+    problem: Problem | None = None
+    model: Model | None = None
+
+    def permitted(self, asked: Settings) -> Settings:
+        """On a server, a search makes no more model calls than a question may."""
+        if not is_served():
+            return asked
+        if not self.model:
+            allowed_model(asked.model)
+        calls = int(server_ceilings()["max_steps"])
+        proposals = min(asked.proposals, calls)
+        rounds = min(asked.rounds, calls // proposals)
+        return asked.model_copy(update={"proposals": proposals, "rounds": rounds})
+
+    def settings(self, stored: dict[str, Any]) -> Settings:
+        settings = checked_settings(stored)
+        if self.permitted(settings) != settings:
+            raise InputError("The settings in this thread's state go past what the server allows.")
+        return settings
+
+    def problem_for(self, settings: Settings) -> Problem:
+        return self.problem or seeded_problem(settings.problem, settings.seed, settings.size)
+
+    def model_for(self, settings: Settings) -> Model:
+        return self.model or load_model(settings.model)
+
+
+def checked_settings(settings: dict[str, Any]) -> Settings:
+    try:
+        return Settings.model_validate(settings)
+    except ValidationError as error:
+        first = error.errors()[0]
+        reason = first["msg"].removeprefix("Input ")
+        raise InputError(f"{first['loc'][0]} {reason}, not {first['input']!r:.60}.") from None
+
+
+@lru_cache(maxsize=32)
+def seeded_problem(name: str, seed: int, size: int | None) -> Problem:
+    if name == "tsp":
+        return tsp.points_problem(tsp.seeded_points(seed, size), seed)
+    return linear.linear_problem(linear.seeded_points(seed, size), seed)
+
+
+def fingerprint(problem: Problem) -> str:
+    facts = [problem.description, problem.direction, problem.data]
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
+
+
+def as_json(solution: Any) -> Any:
+    """A copy as any checkpointer would give it back. Raises ValueError if it holds NaN or infinity."""
+
+    def listed(value: Any) -> Any:
+        if hasattr(value, "tolist"):  # numpy's arrays and numbers
+            return value.tolist()
+        raise TypeError(f"it holds a {type(value).__name__}")
+
+    try:
+        return json.loads(json.dumps(solution, allow_nan=False, default=listed))
+    except TypeError as error:
+        raise InputError(f"A solution should be text, numbers, lists and dicts, but {error}.") from None

@@ -1,0 +1,162 @@
+"""The Python face of the optimize graph."""
+
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, get_args
+
+from filelock import FileLock, Timeout
+from langchain_core.language_models import BaseChatModel
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.types import Command
+
+from thinkact.environment import default_model
+from thinkact.errors import InputError, ModelError
+from thinkact.graph.optimize import OptimizeGraph, build_graph
+from thinkact.models import load_model
+from thinkact.models.base import Model
+from thinkact.nodes.optimize.setup import Setup, checked_settings, fingerprint
+from thinkact.problems.base import Direction, Problem
+from thinkact.problems.search import FAULTS, Settings, Stop, Trial, rounds_done
+from thinkact.steps import Usage
+from thinkact.text import checked_question
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Search:
+    """How a search stands. `best` and `score` are None until a solution has been scored."""
+
+    best: Any
+    score: float | None
+    stopped: Stop | None
+    best_by_round: list[float | None]
+    """The best score after each round. Round 0 holds the starting solutions."""
+    skipped: dict[str, int]
+    history: list[Trial]
+    usage: Usage
+    """That of the proposing model."""
+
+
+def optimize(
+    description: str,
+    read: Callable[[str], Any],
+    score: Callable[[Any], float],
+    direction: Direction,
+    *,
+    starts: Sequence[Any] = (),
+    model: str | BaseChatModel | Model | None = None,
+    rounds: int = 10,
+    proposals: int = 8,
+    patience: int | None = None,
+    target: float | None = None,
+    temperature: float = 1.0,
+    checkpoint: str | Path | None = None,
+    progress: Callable[[Search], None] | None = None,
+) -> Search:
+    """Has a model search for the solution with the best score.
+
+    `read(reply)` gives a reply's solution as JSON data, and raises or gives None if there is no valid one.
+    `checkpoint` is a folder that keeps the search: the same call then goes on from where it was left.
+    """
+    if direction not in get_args(Direction):
+        raise InputError(f"direction should be 'minimize' or 'maximize', not {direction!r:.60}.")
+    if not callable(read) or not callable(score):
+        raise InputError("read and score should be functions.")
+    if isinstance(starts, str | dict):
+        raise InputError("starts should be a list of solutions.")
+    problem = Problem(checked_question(description, "description"), read, score, direction, list(starts))
+    limits = {"rounds": rounds, "proposals": proposals, "patience": patience, "target": target}
+    settings = checked_settings(limits | {"temperature": temperature})
+    proposer = model if isinstance(model, Model) else load_model(default_model() if model is None else model)
+    return run_search(problem, proposer, settings, Path(checkpoint) if checkpoint else None, progress)
+
+
+def run_search(
+    problem: Problem,
+    model: Model,
+    settings: Settings,
+    checkpoint: Path | None = None,
+    progress: Callable[[Search], None] | None = None,
+) -> Search:
+    """`progress` is called as each proposal is scored or skipped."""
+    config: RunnableConfig = {
+        "configurable": {"thread_id": "search"},
+        # Room for every round, and for one that an earlier call left unfinished.
+        "recursion_limit": (settings.rounds + 1) * (settings.proposals + 1) + len(problem.starts) + 100,
+        "max_concurrency": 1 if model.embedded else settings.proposals,
+    }
+    graph, search = build_graph(Setup(problem, model)), None
+    with ExitStack() as stack:
+        start: Any = {}
+        if checkpoint:
+            graph.checkpointer = stack.enter_context(_saver(checkpoint))
+            start = _resumption(graph, config, problem, settings, checkpoint)
+        states = graph.stream(
+            start, config, context=settings, stream_mode="values", durability="sync" if checkpoint else None
+        )
+        try:
+            for state in stack.enter_context(closing(states)):  # type: ignore[type-var]
+                if "best" in state:
+                    before, search = search, _search(state, problem.direction)
+                    if progress and len(search.history) > len(before.history if before else ()):
+                        progress(search)
+        except (KeyboardInterrupt, ModelError) as error:
+            if search and search.score is not None:
+                error.add_note(f"The best so far is {search.best!r}, which scored {search.score:g}.")
+            raise
+    assert search
+    return search
+
+
+def _resumption(
+    graph: OptimizeGraph, config: RunnableConfig, problem: Problem, settings: Settings, folder: Path
+) -> Any:
+    """The input that goes on with a stored search, under the new limits."""
+    stored = graph.get_state(config)
+    if "fingerprint" not in stored.values:
+        return {}
+    if stored.values["fingerprint"] != fingerprint(problem):
+        raise InputError(f"{folder} holds a search on another problem. Use another folder, or delete it.")
+    return Command(update={"settings": settings.model_dump()}) if stored.tasks else {}
+
+
+@contextmanager
+def _saver(folder: Path) -> Iterator[SqliteSaver]:
+    path = folder / "search.db"
+    with ExitStack() as stack:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(folder / "search.lock", timeout=0))
+            database = stack.enter_context(closing(sqlite3.connect(path, check_same_thread=False)))
+            if not database.execute("SELECT 1 FROM sqlite_master").fetchall():
+                database.execute(f"PRAGMA user_version = {VERSION}")
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+        except Timeout:
+            raise InputError(f"Another search is using {folder}. Wait, or use another checkpoint.") from None
+        except (OSError, sqlite3.Error) as error:
+            raise InputError(f"Cannot keep the search in {path}: {error}. Use another folder.") from error
+        if version != VERSION:
+            raise InputError(f"{path} has format {version}, not {VERSION}. Use another folder.")
+        yield SqliteSaver(database)
+
+
+def _search(state: dict[str, Any], direction: Direction) -> Search:
+    history, pick = state["history"], min if direction == "minimize" else max
+    best, by_round = None, dict[int, float | None].fromkeys(range(rounds_done(history) + 1))
+    for trial in history:
+        by_round[trial["round"]] = best = pick({best, trial["score"]} - {None}, default=None)
+    skipped = {fault: sum(trial.get("fault") == fault for trial in history) for fault in FAULTS}
+    return Search(
+        state["best"],
+        state["score"],
+        state["stopped"],
+        [*by_round.values()],
+        skipped,
+        history,
+        state["usage"],
+    )

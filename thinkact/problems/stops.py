@@ -1,0 +1,34 @@
+"""Reads a tour's stops from a file: a city on each line, or a table with a column of cities."""
+
+import csv
+import re
+from pathlib import Path
+
+from thinkact.records import read_text
+
+HEADERS = ("city", "cities", "name", "place", "stop")
+
+
+def read_city_names(path: Path) -> list[tuple[int, str]]:
+    """Each name with its line. The list is empty if the file holds numbers, not names."""
+    lines = read_text(path).split("\n")
+    delimiter = next((mark for mark in ";\t" if any(mark in line for line in lines)), ",")
+    rows = [
+        (number, [cell.strip() for cell in next(csv.reader([line[:1000]], delimiter=delimiter), [])])
+        for number, line in enumerate(lines, 1)
+        if line.strip(" \t,;") and not line.startswith("#")
+    ]
+    for index, (_, cells) in enumerate(rows):
+        header = [cell.casefold() for cell in cells]
+        if {"x", "y"} <= set(header):
+            return []
+        if named := [header.index(name) for name in HEADERS if name in header]:
+            columns = [named[0], *([header.index("state")] if "state" in header else [])]
+            wide = sum(map(bool, header)) > 1  # Under one heading, "Denver, CO" needs no quotation marks.
+            return [(line, _name(row, columns if wide else None)) for line, row in rows[index + 1 :]]
+    names = [(line, _name(row, None)) for line, row in rows]
+    return [] if any(re.search(r"\d[^a-zA-Z]+\d", name) for _, name in names) else names
+
+
+def _name(cells: list[str], columns: list[int] | None) -> str:
+    return ", ".join(cell for at, cell in enumerate(cells) if cell and (columns is None or at in columns))
