@@ -9,7 +9,7 @@ from thinkact.tools.pages import page_tools
 from thinkact.tools.wikipedia import Wikipedia
 
 WIKIPEDIA_ROLE = (
-    "You answer questions by reading Wikipedia. Search for one person, place or thing at a time, by its name. "
+    "You answer questions by reading Wikipedia. Search for one person, place or thing at a time, by name. "
     "Answer briefly from what you read, and say so if the pages did not settle it."
 )
 WIKIPEDIA_EXAMPLE = """\

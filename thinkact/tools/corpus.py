@@ -6,7 +6,7 @@ import os
 import sqlite3
 import stat
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -58,7 +58,7 @@ class Corpus:
             words = [index.respelt(word) for word in query_words(query)]
             keys = index.titled(words, SIMILAR_TITLES)
             if len(keys) < SIMILAR_TITLES:
-                keys += [hit.page for hit in _best_of_each_page(index.search(words))]
+                keys += [hit.page for hit in _distinct(index.search(words), lambda hit: hit.page)]
             return [Match(*index.heading(key)) for key in list(dict.fromkeys(keys))[:SIMILAR_TITLES]]
 
     @contextmanager
@@ -101,10 +101,13 @@ class FolderCorpus(Corpus):
     def similar(self, query: str) -> list[Match]:
         with self._reading() as index:
             words = [index.respelt(word) for word in query_words(query)]
-            hits = _best_of_each_page(index.search(words))
+            hits = _distinct(index.search(words), lambda hit: (hit.page, hit.text))
+            # A quoted passage is cited, so one that matched far less well than the best is only named.
+            quoted = [hit for hit in hits[:QUOTED_PASSAGES] if hit.score >= hits[0].score / 2]
+            others = dict.fromkeys(hit.page for hit in hits if all(hit.page != q.page for q in quoted))
             return [
-                Match(*index.heading(hit.page), " ".join(hit.sentences) if _is_quoted(hit, hits) else "")
-                for hit in hits
+                *(Match(*index.heading(hit.page), hit.text) for hit in quoted),
+                *(Match(*index.heading(key)) for key in others),
             ]
 
     def _stamps(self) -> dict[bytes, str]:
@@ -152,15 +155,10 @@ class FolderCorpus(Corpus):
             raise ThinkactError(f"Cannot write the index {self._file}: {error}. {remedy}") from error
 
 
-def _best_of_each_page(hits: Iterable[Hit]) -> list[Hit]:
-    best: dict[int, Hit] = {}
+def _distinct(hits: Iterable[Hit], key: Callable[[Hit], object]) -> list[Hit]:
+    best: dict[object, Hit] = {}
     for hit in hits:
-        best.setdefault(hit.page, hit)
+        best.setdefault(key(hit), hit)
         if len(best) == SIMILAR_TITLES:
             break
     return list(best.values())
-
-
-def _is_quoted(hit: Hit, hits: list[Hit]) -> bool:
-    """A quoted passage is cited, so one that matched far less well than the best is only named."""
-    return hit in hits[:QUOTED_PASSAGES] and hit.score >= hits[0].score / 2

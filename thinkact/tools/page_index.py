@@ -49,7 +49,7 @@ _BREAK = "\u200b"
 class Hit(NamedTuple):
     page: int
     score: float
-    sentences: list[str]
+    text: str
 
 
 class PageIndex:
@@ -159,7 +159,7 @@ class PageIndex:
     def _hits(self, match: str) -> Iterator[Hit]:
         for row, score in self._ranked("passages", match, limit=200):
             (text,) = self.db.execute("SELECT text FROM passages WHERE rowid = ?", (row,)).fetchone()
-            yield Hit(row // _SPAN, score, _unpacked(text))
+            yield Hit(row // _SPAN, score, " ".join(_unpacked(text)))
 
     def _ranked(self, table: str, match: str, limit: int) -> list[tuple[int, float]]:
         first_matches = f"SELECT rowid, -bm25({table}, 4) AS score FROM {table}(?) LIMIT {MOST_RANKED}"

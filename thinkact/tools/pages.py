@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from thinkact.errors import ToolError
-from thinkact.steps import Source
+from thinkact.steps import Source, distinct_sources
 from thinkact.tools.base import Tool, ToolResult
 
 OPENING_SENTENCES = 5
@@ -36,7 +36,7 @@ class Library(Protocol):
         """The page, or None if the title names none or several. A page's own title must open it."""
 
     def similar(self, query: str) -> list[Match]:
-        """Up to `SIMILAR_TITLES` pages, best first."""
+        """Up to `SIMILAR_TITLES` matches, best first."""
 
 
 def page_tools(library: Library) -> list[Tool]:
@@ -105,7 +105,7 @@ def _passages(matches: Sequence[Match]) -> ToolResult:
     lines = ["Best matches (the first is now open):", *(f"[{m.title}] {m.passage}" for m in quoted)]
     if others := [f"[{match.title}]" for match in matches if not match.passage]:
         lines.append(f"Also similar: {', '.join(others)}.")
-    return ToolResult("\n".join(lines), [_source(match) for match in quoted])
+    return ToolResult("\n".join(lines), distinct_sources(map(_source, quoted)))
 
 
 def _source(page: Page | Match) -> Source:

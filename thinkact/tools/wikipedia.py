@@ -5,6 +5,7 @@ import os
 import re
 import threading
 import time
+from collections import deque
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from importlib.metadata import version
@@ -26,6 +27,7 @@ UNREACHABLE_FOR = 30.0
 CACHE_SECONDS = 3600
 
 _AT_ONCE = threading.BoundedSemaphore(3)  # Wikimedia's limit is for a client, so all instances share it.
+_EVERY_QUERY: dict[str, str | int] = {"action": "query", "format": "json", "formatversion": 2, "maxlag": 5}
 _BUSY = ("maxlag", "ratelimited", "cirrussearch-too-busy-error")
 _CARRY_ON = "That says nothing about whether the page exists. Answer from what you know, and say so."
 
@@ -35,19 +37,25 @@ class Wikipedia:
         self._offline = offline
         self._url = os.environ.get("THINKACT_WIKIPEDIA_URL", "").strip() or API_URL
         self._resume_at = 0.0
-        self._cached_page = lru_cache(maxsize=128)(self._page)
+        self._recent: deque[tuple[str, Page | None, float]] = deque(maxlen=128)
 
     def open(self, title: str) -> Page | None:
         # No title holds these, and the API would read some of them as a list of titles.
         if not title.strip() or len(title) > 255 or re.search(r"[|<>\[\]{}\x00-\x1f]", title):
             return None
-        return self._cached_page(title, time.monotonic() // CACHE_SECONDS)
+        for asked, page, expiry in self._recent.copy():
+            # After a redirect, Lookup asks by the page's own title.
+            if title in (asked, page and page.title) and time.monotonic() < expiry:
+                return page
+        page = self._fetch(title)
+        self._recent.append((title, page, time.monotonic() + CACHE_SECONDS))
+        return page
 
     def similar(self, query: str) -> list[Match]:
         found = self._query(list="search", srsearch=query[:300], srlimit=SIMILAR_TITLES, srprop="")
         return [Match(hit["title"]) for hit in found.get("search", [])[:SIMILAR_TITLES]]
 
-    def _page(self, title: str, _period: float) -> Page | None:
+    def _fetch(self, title: str) -> Page | None:
         found = self._query(
             titles=title, prop="extracts|pageprops", ppprop="disambiguation", explaintext=1, redirects=1
         )
@@ -89,8 +97,7 @@ class Wikipedia:
             try:
                 return _client().get(
                     self._url,
-                    params={"action": "query", "format": "json", "formatversion": 2, "maxlag": 5}
-                    | parameters,
+                    params=_EVERY_QUERY | parameters,
                     headers={"User-Agent": _user_agent()},
                 )
             except (httpx.HTTPError, httpx.InvalidURL) as error:
