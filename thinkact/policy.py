@@ -16,9 +16,10 @@ def is_served() -> bool:
 
 def allowed_model(name: str, operators: str | None = None) -> str:
     """The name, if the caller may use it. `operators` is the model that the graph was built with."""
-    listed = os.environ.get("THINKACT_ALLOWED_MODELS", "" if operators else "local,bedrock")
-    allowed = {operators or default_model(), *filter(None, map(str.strip, listed.split(",")))}
-    if is_served() and name not in allowed:
+    # Under `langgraph dev` the caller is the operator, choosing in Studio's form.
+    is_own_studio = os.environ.get("LANGSMITH_LANGGRAPH_API_VARIANT") == "local_dev" and not operators
+    others = listed("THINKACT_ALLOWED_MODELS", "local,bedrock" if is_own_studio else "")
+    if is_served() and name not in (operators or default_model(), *others):
         raise InputError(
             f"This server does not allow the model {name!r:.80}. "
             "Its operator can add it to THINKACT_ALLOWED_MODELS."
@@ -28,7 +29,13 @@ def allowed_model(name: str, operators: str | None = None) -> str:
 
 def server_ceilings() -> Mapping[str, float]:
     """The most that a caller may ask of the graphs in `langgraph.json`."""
-    steps = os.environ.get("THINKACT_MAX_STEPS", "100")
+    steps = os.environ.get("THINKACT_MAX_STEPS", "").strip() or "100"
     if not steps.isdecimal() or int(steps) == 0:
         raise InputError(f"THINKACT_MAX_STEPS should be a whole number above 0, not {steps!r}.")
     return {"max_steps": int(steps), "search_max_length": 8000, "tool_timeout": 300}
+
+
+def listed(variable: str, default: str = "") -> list[str]:
+    """An environment variable's items, which commas or line breaks separate."""
+    items = os.environ.get(variable, default).replace("\n", ",").split(",")
+    return [item.strip() for item in items if item.strip()]

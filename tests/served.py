@@ -1,0 +1,60 @@
+"""Real servers in processes of their own, on loopback and free ports."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+
+ROOT = Path(__file__).parents[1]
+THINKACT = [sys.executable, "-c", "import sys; from thinkact.cli.main import main; sys.exit(main())"]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def running(command, folder, **env):
+    """The server's address. A module's fixture is made before `isolated`, so this isolates for itself."""
+    private = ("THINKACT_", "AWS_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")
+    env = {
+        **{name: value for name, value in os.environ.items() if not name.startswith(private)},
+        "THINKACT_HOME": str(folder),
+        "THINKACT_OFFLINE": "1",
+        "THINKACT_MODEL": "openai:mock",
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "AWS_CONFIG_FILE": os.devnull,
+        "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+        "LANGGRAPH_CLI_NO_ANALYTICS": "1",
+        "LANGGRAPH_NO_VERSION_CHECK": "true",
+        **env,
+    }
+    port, output = free_port(), folder / "output.txt"
+    command = [*command, "--no-browser", "--port", str(port)]
+    with output.open("w") as stream:
+        server = subprocess.Popen(command, cwd=folder, env=env, stdout=stream, stderr=stream)
+    try:
+        url, deadline = f"http://127.0.0.1:{port}", time.monotonic() + 120
+        while not _is_up(url):
+            assert server.poll() is None and time.monotonic() < deadline, output.read_text()
+            time.sleep(0.2)
+        yield url
+    finally:
+        server.terminate()
+        try:
+            server.wait(20)
+        finally:
+            server.kill()
+
+
+def _is_up(url):
+    try:
+        return httpx.get(f"{url}/ok", trust_env=False).is_success
+    except httpx.TransportError:
+        return False

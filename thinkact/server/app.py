@@ -1,0 +1,48 @@
+"""The routes that thinkact adds to a server: the page at /app, behind the guard."""
+
+import mimetypes
+from pathlib import Path
+
+from fastapi import FastAPI, Response
+from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
+
+from thinkact.environment import default_model
+from thinkact.models import embedded
+from thinkact.server.guard import Guard
+
+_FILES = {path.name: path for path in Path(__file__).with_name("page").iterdir()}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers will not run
+
+app = FastAPI(openapi_url=None)
+app.add_middleware(Guard)
+
+
+@app.get("/")
+async def home() -> RedirectResponse:
+    return RedirectResponse("app")
+
+
+@app.get("/app")
+async def page() -> FileResponse:
+    return FileResponse(_FILES["index.html"], headers=_HEADERS)
+
+
+@app.get("/app/status")
+async def status() -> dict[str, bool]:
+    """Whether a question would have to wait for the embedded model to load."""
+    is_embedded = default_model().partition(":")[0] == "local"
+    return {"model_loaded": not is_embedded or embedded._load.cache_info().currsize > 0}
+
+
+@app.get("/app/{name:path}")
+async def page_file(name: str) -> Response:
+    if name in ("", "index.html"):  # the page's links are relative to /app
+        return RedirectResponse("../app")
+    if name not in _FILES:
+        return JSONResponse({"detail": "Not Found"}, 404)
+    return FileResponse(_FILES[name], headers=_HEADERS)
