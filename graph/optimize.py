@@ -16,7 +16,7 @@ from thinkact.nodes.optimize.propose import propose
 from thinkact.nodes.optimize.score import score
 from thinkact.nodes.optimize.setup import Setup, checked_settings
 from thinkact.nodes.optimize.start import start
-from thinkact.problems.search import Context, Input, Job, Output, State, ranked, rounds_done
+from thinkact.problems.search import MOST_PROPOSALS, Context, Input, Job, Output, State, ranked, rounds_done
 
 SHOWN = 20
 
@@ -43,7 +43,8 @@ def build_graph(setup: Setup) -> OptimizeGraph:
     builder.add_edge("start", "score")
     builder.add_conditional_edges("score", after_score, ["score", "propose", END])
     builder.add_edge("propose", "score")
-    return builder.compile(name="optimize")
+    # Checkpoints are written by the threads that run the nodes, so they need a few to spare.
+    return builder.compile(name="optimize").with_config(max_concurrency=MOST_PROPOSALS + 4)
 
 
 graph = build_graph(Setup())

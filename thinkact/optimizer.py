@@ -16,6 +16,7 @@ from langgraph.types import Command
 from thinkact.environment import default_model
 from thinkact.errors import InputError, ModelError
 from thinkact.graph.optimize import OptimizeGraph, build_graph
+from thinkact.interruptible import interruptible
 from thinkact.models import load_model
 from thinkact.models.base import Model
 from thinkact.nodes.optimize.setup import Setup, checked_settings, fingerprint
@@ -88,10 +89,10 @@ def run_search(
         "configurable": {"thread_id": "search"},
         # Room for every round, and for one that an earlier call left unfinished.
         "recursion_limit": (settings.rounds + 1) * (settings.proposals + 1) + len(problem.starts) + 100,
-        "max_concurrency": 1 if model.embedded else settings.proposals,
     }
-    graph, search = build_graph(Setup(problem, model)), None
+    search = None
     with ExitStack() as stack:
+        graph = build_graph(Setup(problem, stack.enter_context(interruptible(model))))
         start: Any = {}
         if checkpoint:
             graph.checkpointer = stack.enter_context(_saver(checkpoint))
@@ -149,7 +150,8 @@ def _search(state: dict[str, Any], direction: Direction) -> Search:
     history, pick = state["history"], min if direction == "minimize" else max
     best, by_round = None, dict[int, float | None].fromkeys(range(rounds_done(history) + 1))
     for trial in history:
-        by_round[trial["round"]] = best = pick({best, trial["score"]} - {None}, default=None)
+        scores = [score for score in (best, trial["score"]) if score is not None]
+        by_round[trial["round"]] = best = pick(scores, default=None)
     skipped = {fault: sum(trial.get("fault") == fault for trial in history) for fault in FAULTS}
     return Search(
         state["best"],

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from thinkact.errors import InputError
+from thinkact.errors import ParseError
 from thinkact.models.base import Reply, one_line
 from thinkact.nodes.optimize.setup import Setup, as_json
 from thinkact.problems.base import Problem
@@ -48,10 +48,8 @@ def _read(reply: Reply, problem: Problem) -> dict[str, Any]:
         return (
             _invalid("the reply holds no solution") if solution is None else {"solution": as_json(solution)}
         )
-    except InputError:  # The reader is at fault, and would waste every call.
-        raise
-    except ValueError:
-        return _invalid("the solution holds a number that is not finite")
+    except ParseError as error:  # An InputError passes: the reader is at fault, and would waste every call.
+        return _invalid(str(error))
 
 
 def _invalid(reason: str) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from thinkact.errors import InputError
+from thinkact.errors import InputError, ParseError
 from thinkact.models import load_model
 from thinkact.models.base import Model
 from thinkact.policy import allowed_model, is_served, server_ceilings
@@ -70,7 +70,7 @@ def fingerprint(problem: Problem) -> str:
 
 
 def as_json(solution: Any) -> Any:
-    """A copy as any checkpointer would give it back. Raises ValueError if it holds NaN or infinity."""
+    """A copy as any checkpointer would give it back."""
 
     def listed(value: Any) -> Any:
         if hasattr(value, "tolist"):  # numpy's arrays and numbers
@@ -81,3 +81,5 @@ def as_json(solution: Any) -> Any:
         return json.loads(json.dumps(solution, allow_nan=False, default=listed))
     except TypeError as error:
         raise InputError(f"A solution should be text, numbers, lists and dicts, but {error}.") from None
+    except ValueError:
+        raise ParseError("A solution should hold only finite numbers.") from None

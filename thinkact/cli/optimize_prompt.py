@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> None:
         with session.showing("Testing on the held-out items"):
             held_out = plan.held_out(search.best, session.folder, session.tick)
         write(out, f"{search.best}\n")
-        report = session.report(search) | {
+        report: dict[str, Any] = session.report(search) | {
             "task": task,
             "scoring_model": plan.evaluation.model_name,
             "start": plan.start,

@@ -4,11 +4,11 @@ import math
 import random
 import re
 from collections.abc import Sequence
-from statistics import StatisticsError, linear_regression
+from statistics import linear_regression
 
 from thinkact.errors import InputError
 from thinkact.problems.base import Problem, last_list
-from thinkact.problems.points import Point
+from thinkact.problems.points import LARGEST, Point
 
 STARTS = 5
 MOST_SEEDED = 10_000
@@ -22,10 +22,9 @@ _PAIR = re.compile(rf"(?:w ?[=:] ?)?{_NUMBER} ?[,;] ?(?:b ?[=:] ?)?{_NUMBER}", r
 
 def linear_problem(points: Sequence[Point], seed: int = 0) -> Problem:
     xs, ys = zip(*points, strict=True)
-    try:
-        exact = list(linear_regression(xs, ys))
-    except StatisticsError:
-        raise InputError("A line needs points with at least two different values of x.") from None
+    if max(xs) - min(xs) < 1 / LARGEST:
+        raise InputError("A line needs points with at least two different values of x.")
+    exact = list(linear_regression(xs, ys))
 
     def squared_errors(line: Sequence[float]) -> float:
         return math.fsum((line[0] * x + line[1] - y) ** 2 for x, y in points)

@@ -37,7 +37,7 @@ def read_points(path: Path, decimal: str | None = None) -> list[Point]:
     except csv.Error as error:
         raise InputError(f"{path} is not valid CSV ({error}). Check its quotation marks.") from error
     if not rows:
-        raise InputError(f"{path} has no rows of numbers. It should have two columns, x and then y.")
+        raise InputError(f"{path} has no row with two numbers. It should have columns for x and then y.")
     for line, cells in rows:
         if len(cells) != 2 or not all(map(_readings, cells)):
             found = shorten(" | ".join(cell or "(empty)" for cell in cells), 80)
@@ -49,22 +49,29 @@ def read_points(path: Path, decimal: str | None = None) -> list[Point]:
 def _rows(text: str, delimiter: str, most: int | None = None) -> list[Row]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     rows = ((reader.line_num, [cell.strip(" \t\u00a0\u200b\ufeff") for cell in row]) for row in reader)
-    return list(islice((row for row in rows if any(row[1]) and not re.match(r"#(\s|$)", row[1][0])), most))
+    return list(
+        islice((row for row in rows if any(row[1]) and not re.match(r"#(\s|$)|```", row[1][0])), most)
+    )
 
 
-def _numbers_found(text: str, delimiter: str) -> int:
-    """How many of the first rows this delimiter splits into numbers and nothing else."""
+def _numbers_found(text: str, delimiter: str) -> tuple[int, int]:
+    """How many of the first rows this delimiter splits into numbers alone, and into numbers and text."""
     try:
-        filled = [list(filter(None, cells)) for _, cells in _rows(text[:100_000], delimiter, 200)]
+        pairs = [cells for _, cells in _rows(text[:100_000], delimiter, 200) if _holds_a_pair(cells)]
     except csv.Error:
-        return -1
-    return sum(len(cells) > 1 and all(map(_readings, cells)) for cells in filled)
+        return -1, -1
+    return sum(all(map(_readings, filter(None, cells))) for cells in pairs), len(pairs)
+
+
+def _holds_a_pair(cells: list[str]) -> bool:
+    return sum(bool(_readings(cell)) for cell in cells) > 1
 
 
 def _data(rows: list[Row]) -> list[Row]:
     """The rows below any title and header, cut down to the columns that hold x and y."""
-    numbers = (at for at, (_, cells) in enumerate(rows) if sum(bool(_readings(cell)) for cell in cells) > 1)
-    first = next(numbers, 0)
+    first = next((at for at, (_, cells) in enumerate(rows) if _holds_a_pair(cells)), None)
+    if first is None:
+        return []
     # A row just above that holds a number is damaged data, not a header.
     while first and len(rows[first - 1][1]) > 1 and any(map(_readings, rows[first - 1][1])):
         first -= 1
@@ -73,8 +80,8 @@ def _data(rows: list[Row]) -> list[Row]:
     names = [name.casefold() for name in header]
     if names.count("x") == names.count("y") == 1 and all(not any(row[len(names) :]) for _, row in body):
         columns = [names.index("x"), names.index("y")]
-    else:
-        columns = sorted({column for _, cells in body for column, cell in enumerate(cells) if cell})
+    else:  # Columns of labels or remarks are passed over.
+        columns = sorted({at for _, cells in body for at, cell in enumerate(cells) if _readings(cell)})
     if len(columns) > 2:  # Then the error names the first row that is too wide.
         return [(line, list(filter(None, cells))) for line, cells in body]
     return [(line, ["".join(cells[at : at + 1]) for at in columns]) for line, cells in body]

@@ -15,13 +15,16 @@ from thinkact.state import APPENDED
 from thinkact.steps import Usage, add_usage, usage
 
 Stop = Literal["rounds", "patience", "target", "recursion_limit"]
+MOST_PROPOSALS = 64
 FAULTS = ("invalid", "repeated", "failed")
 
 
 class Context(BaseModel, frozen=True):
     model: str = Field(default_factory=default_model, description="The model that proposes.")
     rounds: int = Field(default=10, gt=0, le=10_000, description="The most rounds.")
-    proposals: int = Field(default=8, gt=0, le=64, description="Model calls in a round, made at once.")
+    proposals: int = Field(
+        default=8, gt=0, le=MOST_PROPOSALS, description="Model calls in a round, made at once."
+    )
     patience: int | None = Field(default=None, gt=0, description="Stop after this many rounds with no gain.")
     target: float | None = Field(default=None, allow_inf_nan=False, description="Stop at a score this good.")
     temperature: float = Field(default=1.0, ge=0, le=2, description="Higher gives more varied proposals.")

@@ -12,11 +12,11 @@ HEADERS = ("city", "cities", "name", "place", "stop")
 def read_city_names(path: Path) -> list[tuple[int, str]]:
     """Each name with its line. The list is empty if the file holds numbers, not names."""
     lines = read_text(path).split("\n")
-    delimiter = next((mark for mark in ";\t" if any(mark in line for line in lines)), ",")
+    delimiter = next((mark for mark in ";\t" if sum(mark in line for line in lines) > 1), ",")
     rows = [
         (number, [cell.strip() for cell in next(csv.reader([line[:1000]], delimiter=delimiter), [])])
         for number, line in enumerate(lines, 1)
-        if line.strip(" \t,;") and not line.startswith("#")
+        if line.strip(" \t,;") and not line.startswith(("#", "```"))
     ]
     for index, (_, cells) in enumerate(rows):
         header = [cell.casefold() for cell in cells]
@@ -31,4 +31,5 @@ def read_city_names(path: Path) -> list[tuple[int, str]]:
 
 
 def _name(cells: list[str], columns: list[int] | None) -> str:
-    return ", ".join(cell for at, cell in enumerate(cells) if cell and (columns is None or at in columns))
+    chosen = cells if columns is None else [cells[at] for at in columns if at < len(cells)]
+    return ", ".join(filter(None, chosen))
