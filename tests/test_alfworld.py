@@ -1,4 +1,6 @@
 import json
+import os
+from collections import Counter
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -74,11 +76,17 @@ def test_a_missing_game_or_engine_is_named(tmp_path, monkeypatch):
 
 
 @needs_engine
-def test_all_42_walkthroughs_win_through_the_graph(shared):
-    path = shared / "data/alfworld/walkthroughs.jsonl"
-    walkthroughs = [json.loads(line)["steps"] for line in path.read_text().splitlines()]
-    items = alfworld.load(path)
-    for item, steps in zip(items, walkthroughs, strict=True):
-        outcome = play(path, item, [act(f"Do[{step['action']}]") for step in steps])
-        assert outcome["scores"] == {"success": 1}, item.id
-    assert (len(items), len({item.group for item in items})) == (42, 6)
+@pytest.mark.parametrize("index", range(42 if os.environ.get("CI") else 2))  # each takes seconds to load
+def test_the_planners_walkthrough_wins_through_the_graph(shared, index):
+    folder = shared / "data/alfworld"
+    walkthrough = json.loads((folder / "walkthroughs.jsonl").read_text().splitlines()[index])
+    (item,) = alfworld.load(folder / walkthrough["gamefile"])
+    outcome = play(folder, item, [act(f"Do[{step['action']}]") for step in walkthrough["steps"]])
+    assert outcome["scores"] == {"success": 1}
+
+
+@needs_engine
+@pytest.mark.parametrize("name", ["", "games.jsonl"])
+def test_the_folder_and_its_index_hold_the_same_134_games(shared, name):
+    types = Counter(item.group for item in alfworld.load(shared / "data/alfworld" / name))
+    assert types == {"pick": 24, "clean": 31, "heat": 23, "cool": 21, "look": 18, "pick two": 17}

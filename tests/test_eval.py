@@ -52,7 +52,7 @@ def test_several_methods_give_a_table_and_hybrids_reuse_their_parts(evaluate):
     with openai_server(right_on_evens) as server:
         table = evaluate(*methods, as_json=False)
         summaries = evaluate(*methods)
-    assert re.search(r"cot-sc-react +50.0% +9%–91% +50.0% +3.0 +330", table)
+    assert re.search(r"cot-sc-react +50.0% +9% to 91% +50.0% +3.0 +330", table)
     assert [summary["method"] for summary in summaries] == ["cot-sc-react", "cot-sc"]
     assert summaries[1]["against_first"] == {"better": 0, "worse": 0, "p": 1}
     assert [request.body["temperature"] for request in server.requests] == [0.7] * 6
@@ -85,6 +85,18 @@ def test_other_settings_never_mix_with_old_results(evaluate, tmp_path, change):
     assert f"differs in {change}" in evaluate.stderr
     assert ("Be brief." in server.requests[-1].prompt) == (change == "options")
     assert len(list(evaluate.out.glob("*.jsonl"))) == 2
+
+
+def test_a_setting_that_the_method_ignores_costs_nothing(evaluate):
+    with openai_server(right_on_evens) as server:
+        evaluate("--limit", "1")
+        evaluate("--limit", "1", "--samples", "2", "--method", "react", "--method", "cot-sc")
+    assert len(server.requests) == 1 + 2
+
+
+def test_the_answers_may_not_lie_in_the_corpus(evaluate, tmp_path):
+    evaluate("--corpus", str(tmp_path), code=2)
+    assert "where Search would find the answers" in evaluate.stderr
 
 
 def test_a_log_of_another_version_is_refused(evaluate):

@@ -103,7 +103,8 @@ def _json_records(text: str, path: Path) -> Iterator[Record]:
         except json.JSONDecodeError as error:
             # An unclosed row of JSON Lines is noticed only on a later line.
             place = error.lineno if is_list or text.startswith("{\n", position) else line
-            raise _error(path, place, f"not valid JSON ({error.msg}).") from error
+            found = text[error.pos : error.pos + 30].partition("\n")[0]
+            raise _error(path, place, f"not valid JSON at {found!r} ({error.msg}).") from error
         except (RecursionError, ValueError) as error:
             raise _error(path, line, "nested too deeply, or holds too long a number.") from error
         if not isinstance(value, dict):

@@ -62,10 +62,12 @@ def run(args: argparse.Namespace) -> None:
     methods = list(dict.fromkeys(args.method or ["react"]))
     for method in methods:
         evaluation.check(method)
+    folder = args.out or Path("runs", args.task)
+    _keep_answers_apart(evaluation, folder)
     items = evaluation.items()
     if args.seed is not None:
         random.Random(args.seed).shuffle(items)
-    items, folder = items[: args.limit], args.out or Path("runs", args.task)
+    items = items[: args.limit]
 
     concurrency = args.concurrency or (1 if evaluation.model.embedded else CONCURRENCY)
     outcomes = _run_with_progress(evaluation, methods, items, folder, concurrency)
@@ -105,6 +107,17 @@ def _evaluation(args: argparse.Namespace) -> "Evaluation":
     return Evaluation(
         args.task, data, load_model(name), name, options, args.samples, args.rounds, args.corpus
     )
+
+
+def _keep_answers_apart(evaluation: "Evaluation", folder: Path) -> None:
+    from thinkact.evaluate.runner import LIVE
+    from thinkact.tools.documents import SUFFIXES
+
+    if not evaluation.corpus or evaluation.corpus == LIVE:
+        return
+    for path in [folder, evaluation.data] if evaluation.data.suffix.lower() in SUFFIXES else [folder]:
+        if path.resolve().is_relative_to(Path(evaluation.corpus).expanduser().resolve()):
+            raise InputError(f"{path} is in the corpus, where Search would find the answers. Move it out.")
 
 
 def _run_with_progress(

@@ -67,7 +67,7 @@ def _scores(summaries: Sequence[Summary]) -> Grid:
         [
             s["method"] + "*" * s["saw_gold"],
             f"{s['score']:.1%}",
-            "{:.0%}–{:.0%}".format(*s["interval"]),
+            "{:.0%} to {:.0%}".format(*s["interval"]),
             *(f"{s['measures'][name]['score']:.1%}" for name in others),
             f"{s['usage']['model_calls'] / s['n']:.1f}",
             f"{(s['usage']['input_tokens'] + s['usage']['output_tokens']) / s['n']:,.0f}",
@@ -112,7 +112,7 @@ def _rounds(summaries: Sequence[Summary]) -> Grid:
     rows = [
         [
             s["method"],
-            " → ".join(f"{score:.0%}" for score in rounds["scores"]),
+            ", ".join(f"{score:.0%}" for score in rounds["scores"]),
             str(rounds["wrong_to_right"]),
             str(rounds["right_to_wrong"]),
         ]

@@ -25,6 +25,7 @@ from thinkact.tools.wikipedia import Wikipedia
 
 MAX_ERRORS_IN_A_ROW = 10
 LIVE = "wikipedia"
+SINGLE_RUNS = ("standard", "cot", "act", "react")
 
 
 @dataclass(frozen=True)
@@ -128,8 +129,7 @@ class Evaluation:
             "corpus": self.corpus,
             "prompt": digest(system_prompt(item.task, list(as_tools(item.task.tools).values()))),
             "options": {**self.benchmark.options, **self.options},
-            "samples": self.samples,
-            "rounds": self.rounds,
+            **({} if method in SINGLE_RUNS else {"samples": self.samples, "rounds": self.rounds}),
         }
 
     @cached_property
