@@ -82,10 +82,8 @@ class Setup:
             return asked
         if not self._model:
             allowed_model(asked.model, self._defaults.get("model"))
-        ceilings = {
-            **server_ceilings(),
-            **{name: self._defaults.get(name) for name in LIMITS if self._defaults.get(name)},
-        }
+        operators = {name: self._defaults.get(name) for name in (*LIMITS, "context_window")}
+        ceilings = {**server_ceilings(), **{name: most for name, most in operators.items() if most}}
         changes = {name: min(getattr(asked, name) or most, most) for name, most in ceilings.items()}
         changes["approve"] = sorted({*asked.approve, *self._defaults.get("approve", [])})
         changes["offline"] = asked.offline or self._defaults.get("offline", False)
