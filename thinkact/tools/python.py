@@ -1,0 +1,28 @@
+"""Python: runs a model's code in the sandbox."""
+
+import ast
+
+from thinkact.codeblocks import code_in, parsed
+from thinkact.errors import ToolError
+from thinkact.tools.base import Tool
+from thinkact.tools.sandbox import Limits, choose_sandbox
+
+
+def python_tool() -> Tool:
+    sandbox = choose_sandbox()
+
+    def run(code: str) -> str:
+        ran = sandbox.run([_showing_last_value(code_in(code) if "```" in code else code.strip())], Limits())
+        if ran.errors[0]:
+            raise ToolError(f"{ran.output}{ran.errors[0]}")
+        return ran.output.rstrip() or "It printed nothing."
+
+    description = f"Runs code afresh, and gives what it prints and its last value. {sandbox.description}"
+    return Tool("Python", description, run, argument="code")
+
+
+def _showing_last_value(code: str) -> str:
+    tree = parsed(code)
+    if not (tree and tree.body and isinstance(last := tree.body.pop(), ast.Expr)):
+        return code
+    return f"{ast.unparse(tree)}\n_last = {ast.unparse(last)}\nif _last is not None: print(_last)"
