@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from thinkact.errors import InputError, ModelError, ParseError, ThinkactError, ToolError
     from thinkact.optimizer import optimize
     from thinkact.parse import parse_reply
+    from thinkact.reflection import refine, reflexion
     from thinkact.result import Result
     from thinkact.tasks.base import Answer, Episode, Task
     from thinkact.tools.base import Tool, ToolResult
@@ -28,6 +29,8 @@ _MODULES = {
     "ToolResult": "tools.base",
     "optimize": "optimizer",
     "parse_reply": "parse",
+    "refine": "reflection",
+    "reflexion": "reflection",
 }
 
 __all__ = [
@@ -45,6 +48,8 @@ __all__ = [
     "ToolResult",
     "optimize",
     "parse_reply",
+    "refine",
+    "reflexion",
 ]
 
 

@@ -14,6 +14,8 @@ BENCHMARKS = {
     "fever": "thinkact.evaluate.datasets.fever:BENCHMARK",
     "alfworld": "thinkact.evaluate.datasets.alfworld:BENCHMARK",
     "webshop": "thinkact.evaluate.datasets.webshop:BENCHMARK",
+    "humaneval": "thinkact.evaluate.datasets.code:HUMANEVAL",
+    "mbpp": "thinkact.evaluate.datasets.code:MBPP",
     "gsm8k": "thinkact.evaluate.datasets.gsm8k:BENCHMARK",
     "qa": "thinkact.evaluate.datasets.qa:BENCHMARK",
 }

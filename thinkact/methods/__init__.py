@@ -18,6 +18,12 @@ METHODS = {
     "react": "thinkact.methods.single:react",
     "react-cot-sc": "thinkact.methods.voting:react_cot_sc",
     "cot-sc-react": "thinkact.methods.voting:cot_sc_react",
+    "draft": "thinkact.methods.reflecting:draft",
+    "resample": "thinkact.methods.reflecting:resample",
+    "self-refine": "thinkact.methods.reflecting:self_refine",
+    "critic": "thinkact.methods.reflecting:critic",
+    "self-debug": "thinkact.methods.reflecting:self_debug",
+    "reflexion": "thinkact.methods.reflecting:reflexion",
 }
 
 

@@ -6,10 +6,14 @@ from fractions import Fraction
 from thinkact.grammar import Move
 from thinkact.steps import FINISH
 from thinkact.tasks.base import Task
+from thinkact.tools.python import python_tool
 
 ROLE = "Solve the problem step by step. Finish with the number alone."
 EXAMPLE = """\
 Question: A ferry has 14 rows of 6 seats, and 59 people are seated. How many seats are free?
+Thought: I will take the people from the seats.
+Action: Python[14 * 6 - 59]
+Observation: 25
 Thought: There are 14 * 6 = 84 seats, so 84 - 59 = 25 are free.
 Action: Finish[25]"""
 
@@ -20,7 +24,7 @@ _ANSWER_MARK = re.compile(r"^####|\\boxed|\banswer(?: is\b|\W{0,2}:)", re.IGNORE
 
 
 def math_task() -> Task:
-    return Task(ROLE, examples=[EXAMPLE], moves=lambda _: [Move(FINISH, length=20)])
+    return Task(ROLE, [python_tool()], [EXAMPLE], moves=lambda _: [Move("Python"), Move(FINISH, length=20)])
 
 
 def final_number(text: str) -> Fraction | None:

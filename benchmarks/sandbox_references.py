@@ -1,0 +1,28 @@
+"""Runs HumanEval's and MBPP's reference solutions in the sandbox, through the evaluator's own scorer.
+
+Usage: [THINKACT_SANDBOX=monty] python benchmarks/sandbox_references.py HumanEval.jsonl sanitized-mbpp.json
+"""
+
+import sys
+from pathlib import Path
+
+from thinkact import Result
+from thinkact.evaluate import named_benchmark
+from thinkact.records import read_records
+from thinkact.steps import usage
+from thinkact.tools.sandbox import choose_sandbox
+
+
+def main(humaneval: str, mbpp: str) -> None:
+    for task, path, field in (("humaneval", humaneval, "canonical_solution"), ("mbpp", mbpp, "code")):
+        benchmark = named_benchmark(task)
+        items, failed = benchmark.load(Path(path)), []
+        for item, record in zip(items, read_records(Path(path)), strict=True):
+            result = Result(record.need(field, str), "answered", [], [], usage(), {}, "")
+            if not benchmark.score(item, result)["pass@1"]:
+                failed.append(item.id)
+        print(f"{task} on {choose_sandbox().name}: {len(items) - len(failed)} of {len(items)} pass.", *failed)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,50 @@
+"""The refine graph. Self-Refine, CRITIC and Self-Debug differ only in the critic.
+
+START → start → draft → critique ──satisfied, or out of rounds──→ finish → END
+                          ↑   ↓
+                          revise
+"""
+
+from typing import Any, Literal
+
+from langgraph.graph import START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+
+from thinkact.graph import react
+from thinkact.models.base import Model
+from thinkact.nodes.critics.base import Critic
+from thinkact.nodes.node import Node
+from thinkact.nodes.refine.nodes import critique, draft, ending, finish, revise, start
+from thinkact.nodes.refine.setup import RefineSetup
+from thinkact.nodes.refine.state import RefineContext, RefineInput, RefineOutput, RefineStart, RefineState
+
+RefineGraph = CompiledStateGraph[RefineState, RefineContext, RefineInput, RefineOutput]
+
+
+def after_start(state: RefineState) -> Literal["draft", "critique"]:
+    return "critique" if state["written"] else "draft"
+
+
+def after_critique(state: RefineState) -> Literal["revise", "finish"]:
+    return "finish" if ending(state) else "revise"
+
+
+def build_graph(model: Model | None = None, critic: Critic | None = None, /, **defaults: Any) -> RefineGraph:
+    setup = RefineSetup(react.build_graph, defaults, model, critic)
+    builder = StateGraph(RefineState, RefineContext, input_schema=RefineInput, output_schema=RefineOutput)
+    builder.add_node("start", Node(start, setup), input_schema=RefineStart)
+    builder.add_node("draft", Node(draft, setup))
+    builder.add_node("critique", Node(critique, setup))
+    builder.add_node("revise", Node(revise, setup))
+    builder.add_node("finish", Node(finish))
+
+    builder.add_edge(START, "start")
+    builder.add_conditional_edges("start", after_start)
+    builder.add_edge("draft", "critique")
+    builder.add_conditional_edges("critique", after_critique)
+    builder.add_edge("revise", "critique")
+    builder.set_finish_point("finish")
+    return builder.compile(name="refine")
+
+
+graph = build_graph()

@@ -1,0 +1,54 @@
+"""Reflexion (Shinn et al., 2023). An attempt is a run of the ReAct graph or, with tests, a draft of code.
+
+START → start → attempt → evaluate ──passed──→ finish → END
+                   ↑         ↓                    ↑
+                   └───── reflect ──out of trials─┘
+"""
+
+from typing import Literal
+
+from langgraph.graph import START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+
+from thinkact.graph import react
+from thinkact.nodes.drafting import verdict_on
+from thinkact.nodes.node import Node
+from thinkact.nodes.reflexion.attempt import attempt, draft
+from thinkact.nodes.reflexion.nodes import evaluate, finish, is_out_of_trials, reflect, start
+from thinkact.nodes.reflexion.setup import ReflexionSetup
+from thinkact.nodes.reflexion.state import ReflexionContext, ReflexionOutput, ReflexionStart, ReflexionState
+from thinkact.state import Input
+
+ReflexionGraph = CompiledStateGraph[ReflexionState, ReflexionContext, Input, ReflexionOutput]
+
+
+def after_evaluate(state: ReflexionState) -> Literal["reflect", "finish"]:
+    return "finish" if verdict_on(state["rounds"][-1]) else "reflect"
+
+
+def build_graph(setup: ReflexionSetup) -> ReflexionGraph:
+    def actor(state: ReflexionState) -> Literal["attempt", "draft"]:
+        return "draft" if setup.writes_code(state["settings"]) else "attempt"
+
+    def after_reflect(state: ReflexionState) -> Literal["attempt", "draft", "finish"]:
+        return "finish" if is_out_of_trials(state) else actor(state)
+
+    builder = StateGraph(ReflexionState, ReflexionContext, input_schema=Input, output_schema=ReflexionOutput)
+    builder.add_node("start", Node(start, setup), input_schema=ReflexionStart)
+    builder.add_node("attempt", attempt(react.build_graph(setup.actor)))
+    builder.add_node("draft", Node(draft, setup))
+    builder.add_node("evaluate", Node(evaluate, setup))
+    builder.add_node("reflect", Node(reflect, setup))
+    builder.add_node("finish", Node(finish))
+
+    builder.add_edge(START, "start")
+    builder.add_conditional_edges("start", actor)
+    builder.add_edge("attempt", "evaluate")
+    builder.add_edge("draft", "evaluate")
+    builder.add_conditional_edges("evaluate", after_evaluate)
+    builder.add_conditional_edges("reflect", after_reflect)
+    builder.set_finish_point("finish")
+    return builder.compile(name="reflexion")
+
+
+graph = build_graph(ReflexionSetup())

@@ -1,0 +1,1 @@
+"""The refine graph's state, setup and nodes."""

@@ -1,0 +1,95 @@
+"""start, draft, critique, revise and finish."""
+
+from collections.abc import Sequence
+
+from langchain_core.messages import AIMessage
+from langgraph.runtime import get_runtime
+
+from thinkact.codeblocks import code_in
+from thinkact.errors import PromptTooLongError
+from thinkact.models.base import Message
+from thinkact.nodes.choices import asked, capped
+from thinkact.nodes.critics.base import Critic, Draft
+from thinkact.nodes.drafting import Round, as_written, best, first_prompt, reviewed, verdict_on, write
+from thinkact.nodes.refine.setup import RefineSetup
+from thinkact.nodes.refine.state import RefineStart, RefineState
+from thinkact.state import Update
+from thinkact.steps import Status, add_usage, usage
+from thinkact.text import checked_question
+
+REVISE = "Reply with the whole revised work, and nothing else."
+EXPLAIN_AND_MEND = (
+    "Explain line by line what your code does in the failing case, and where that departs from the request. "
+    "Then give the whole corrected code in one fenced block."
+)
+NODES_IN_A_ROUND = 3  # revise, critique, finish
+
+
+def start(state: RefineStart, setup: RefineSetup) -> Update:
+    request, messages = asked(state, "request")
+    settings = setup.settings(get_runtime().context)
+    _, critic = setup.kit(settings)
+    own = checked_question(state["draft"], "draft") if state.get("draft") else None
+    return {
+        "messages": messages,
+        "asked": request,
+        "settings": settings,
+        "written": own and {"answer": code_in(own) if critic.code else own.strip()},
+        "rounds": [],
+        "answer": "",
+        "status": None,
+        "usage": usage(),
+    }
+
+
+def draft(state: RefineState, setup: RefineSetup) -> Update:
+    model, critic = setup.kit(state["settings"])
+    written, spent = write(model, first_prompt(state["asked"], critic.code, critic.requirements), critic.code)
+    return {"written": written, "usage": add_usage(state["usage"], spent)}
+
+
+def critique(state: RefineState, setup: RefineSetup) -> Update:
+    model, critic = setup.kit(state["settings"])
+    assert state["written"]
+    judged, spent = reviewed(
+        state["written"], Draft(state["asked"], state["written"]["answer"], model), critic
+    )
+    return {"rounds": [*state["rounds"], judged], "written": None, "usage": add_usage(state["usage"], spent)}
+
+
+def revise(state: RefineState, setup: RefineSetup) -> Update:
+    model, critic = setup.kit(state["settings"])
+    opening = first_prompt(state["asked"], critic.code, critic.requirements, critic.revision_guide)
+    try:
+        written, spent = write(
+            model, opening + _history(state["rounds"], critic), critic.code, critic.explain
+        )
+    except PromptTooLongError:
+        written, spent = write(
+            model, opening + _history(state["rounds"][-1:], critic), critic.code, critic.explain
+        )
+    return {"written": written, "usage": add_usage(state["usage"], spent)}
+
+
+def finish(state: RefineState) -> Update:
+    answer = best(state["rounds"])["answer"]
+    return {"answer": answer, "status": ending(state), "messages": [AIMessage(answer)]}
+
+
+def ending(state: RefineState) -> Status | None:
+    """Why there is no further round, if there is none."""
+    *earlier, last = state["rounds"]
+    if status := verdict_on(last):
+        return status
+    if any((one["answer"], one["feedback"]) == (last["answer"], last["feedback"]) for one in earlier):
+        return "stuck"
+    is_last = len(state["rounds"]) >= capped(state["settings"]["rounds"])
+    return "step_limit" if is_last or state["remaining_steps"] <= NODES_IN_A_ROUND else None
+
+
+def _history(rounds: Sequence[Round], critic: Critic) -> list[Message]:
+    messages: list[Message] = []
+    for one in rounds:
+        feedback = f"Feedback:\n{one['feedback']}\n\n{EXPLAIN_AND_MEND if critic.explain else REVISE}"
+        messages += [("assistant", as_written(one, critic)), ("user", feedback)]
+    return messages

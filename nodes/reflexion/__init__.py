@@ -1,0 +1,1 @@
+"""The reflexion graph's state, setup and nodes."""

@@ -1,0 +1,71 @@
+"""attempt and draft: the two ways to try, each with the lessons so far."""
+
+from typing import Any
+
+from langchain_core.runnables import Runnable, RunnableLambda
+
+from thinkact.context import checked_context
+from thinkact.nodes.drafting import first_prompt, write
+from thinkact.nodes.reflexion.setup import ReflexionSetup
+from thinkact.nodes.reflexion.state import ReflexionState
+from thinkact.state import Update
+from thinkact.steps import add_usage, plain
+from thinkact.text import shorten
+
+LESSON_LENGTH = 1000
+
+
+def attempt(react: Runnable[Any, Any]) -> Runnable[ReflexionState, Update]:
+    """Runs the ReAct graph as a subgraph, so that its steps are streamed and checkpointed one by one."""
+
+    def run(state: ReflexionState) -> Update:
+        return _attempted(react.invoke(**_arguments(state)), state)
+
+    async def arun(state: ReflexionState) -> Update:
+        return _attempted(await react.ainvoke(**_arguments(state)), state)
+
+    return RunnableLambda(run, arun, name="attempt")
+
+
+def draft(state: ReflexionState, setup: ReflexionSetup) -> Update:
+    kit, evaluator = setup.actor.kit(state["settings"]), setup.evaluator_for(state["settings"])
+    system, (_, request) = first_prompt(
+        state["asked"], True, evaluator.requirements, kit.settings.instructions
+    )
+    last = [
+        f"Your last code:\n```python\n{one['answer']}\n```\n{one['feedback']}" for one in state["rounds"][-1:]
+    ]
+    request = "\n\n".join([request, *last, _advice(state)]).strip()
+    written, spent = write(kit.model, [system, ("user", request)], True, temperature=kit.settings.temperature)
+    attempted = {
+        **written,
+        "status": "answered",
+        "trajectory": [],
+        "sources": [],
+        "details": {},
+        "usage": spent,
+    }
+    return {"attempted": attempted, "usage": add_usage(state["usage"], spent)}
+
+
+def _arguments(state: ReflexionState) -> dict[str, Any]:
+    # Not in the question: a task may read limits and names out of that.
+    instructions = f"{state['settings']['instructions']}\n\n{_advice(state)}".strip()
+    context = checked_context(state["settings"] | {"instructions": instructions})
+    config = {"recursion_limit": 5 * context.max_steps + 20}
+    return {"input": {"question": state["asked"]}, "config": config, "context": context}
+
+
+def _attempted(run: dict[str, Any], state: ReflexionState) -> Update:
+    attempted = {name: run[name] for name in ("answer", "status", "sources", "details", "usage")}
+    attempted["trajectory"] = list(map(plain, run["trajectory"]))
+    attempted |= {"fault": "refused"} if run["status"] == "refused" else {}
+    return {"attempted": attempted, "usage": add_usage(state["usage"], run["usage"])}
+
+
+def _advice(state: ReflexionState) -> str:
+    lines = ["Lessons from your earlier attempts, which failed:"]
+    for one in state["lessons"]:
+        about = "this question" if one["question"] == state["asked"] else f'"{shorten(one["question"], 150)}"'
+        lines.append(f"- On {about}: {shorten(one['lesson'], LESSON_LENGTH)}")
+    return "\n".join(lines) if state["lessons"] else ""

@@ -1,0 +1,101 @@
+"""start, evaluate, reflect and finish."""
+
+from dataclasses import fields
+
+from langchain_core.messages import AIMessage
+from langgraph.runtime import get_runtime
+
+from thinkact.lessons import RECALLED
+from thinkact.nodes.choices import asked, capped
+from thinkact.nodes.critics.base import Draft
+from thinkact.nodes.critics.judge import account
+from thinkact.nodes.drafting import best, reviewed, verdict_on
+from thinkact.nodes.reflexion.attempt import LESSON_LENGTH
+from thinkact.nodes.reflexion.setup import ReflexionSetup, memory
+from thinkact.nodes.reflexion.state import ReflexionStart, ReflexionState
+from thinkact.result import Result
+from thinkact.state import Update
+from thinkact.steps import add_usage, usage
+from thinkact.text import printable, shorten
+
+REFLECT = (
+    "You made this attempt, and it failed. In two or three sentences, say which step or assumption was at "
+    "fault, and what you will do differently. Your next attempt will read this note and not these steps."
+)
+GRAMMAR = r'root ::= "I " [^\n`]{20,300}'
+NODES_IN_A_TRIAL = 4  # attempt, evaluate, reflect, finish
+
+
+def start(state: ReflexionStart, setup: ReflexionSetup) -> Update:
+    question, messages = asked(state, "question")
+    settings = setup.settings(get_runtime().context)
+    # Wrong tests and names are refused before an attempt is paid for.
+    setup.evaluator_for(settings)
+    setup.reflector_for(settings)
+    topic, lessons = setup.topic(settings), memory()
+    return {
+        "messages": messages,
+        "asked": question,
+        "settings": settings,
+        "lessons": lessons.recall(topic, question) if lessons else [],
+        "rounds": [],
+        "answer": "",
+        "status": None,
+        "usage": usage(),
+    }
+
+
+def evaluate(state: ReflexionState, setup: ReflexionSetup) -> Update:
+    attempted = state["attempted"]
+    assert attempted
+    result = Result(**{field.name: attempted.get(field.name, "") for field in fields(Result)})
+    draft = Draft(state["asked"], result.answer, setup.actor.kit(state["settings"]).model, result)
+    judged, spent = reviewed(attempted, draft, setup.evaluator_for(state["settings"]))
+    return {
+        "rounds": [*state["rounds"], judged],
+        "attempted": None,
+        "usage": add_usage(state["usage"], spent),
+    }
+
+
+def reflect(state: ReflexionState, setup: ReflexionSetup) -> Update:
+    *earlier, last = state["rounds"]
+    lessons = memory()
+    if is_out_of_trials(state) and not lessons:  # nobody would read it
+        return {}
+    model = setup.reflector_for(state["settings"])
+    told = [
+        account(state["asked"], last["trajectory"], last["answer"], model),
+        f"Evaluation: {shorten(last['feedback'], 2000)}",
+        *(
+            f"Your earlier note, which was not enough: {one['lesson']}"
+            for one in earlier[-2:]
+            if "lesson" in one
+        ),
+    ]
+    reply = model.ask([("system", REFLECT), ("user", "\n".join(told))], grammar=GRAMMAR)
+    update: Update = {"usage": add_usage(state["usage"], reply.usage)}
+    if reply.refusal or not (lesson := shorten(printable(reply.text).strip(), LESSON_LENGTH)):
+        return update
+    if lessons:
+        lessons.add(setup.topic(state["settings"]), state["asked"], lesson)
+    others = [one for one in state["lessons"] if one["lesson"] != lesson]
+    known = [*others, {"question": state["asked"], "lesson": lesson}]
+    return update | {"rounds": [*earlier, {**last, "lesson": lesson}], "lessons": known[-RECALLED:]}
+
+
+def finish(state: ReflexionState) -> Update:
+    winner = best(state["rounds"])
+    status = verdict_on(state["rounds"][-1]) or "step_limit"
+    details = {**winner["details"], "rounds": state["rounds"]}
+    return {
+        **{name: winner[name] for name in ("answer", "trajectory", "sources")},
+        "status": winner["status"] if status == "answered" else status,
+        "details": details | ({"sandbox": winner["sandbox"]} if "sandbox" in winner else {}),
+        "messages": [AIMessage(winner["answer"])],
+    }
+
+
+def is_out_of_trials(state: ReflexionState) -> bool:
+    is_last = len(state["rounds"]) >= capped(state["settings"]["trials"])
+    return is_last or state["remaining_steps"] <= NODES_IN_A_TRIAL

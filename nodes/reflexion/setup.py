@@ -1,0 +1,55 @@
+"""Turns a run's settings into its actor, evaluator, reflecting model and memory."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from langgraph.runtime import get_runtime
+
+from thinkact.lessons import LOCAL_USER, Lessons
+from thinkact.models import load_model
+from thinkact.models.base import Model
+from thinkact.nodes.choices import capped, checked, chosen, require_right_to_run_code
+from thinkact.nodes.critics.base import Critic
+from thinkact.nodes.critics.judge import judge
+from thinkact.nodes.critics.self_debug import self_debug
+from thinkact.nodes.reflexion.state import Trials
+from thinkact.nodes.setup import Setup
+from thinkact.policy import allowed_model
+
+
+@dataclass(frozen=True)
+class ReflexionSetup:
+    """What the graph's maker chose. An evaluator or reflector given here outranks the context."""
+
+    actor: Setup = field(default_factory=Setup)
+    evaluator: Critic | None = None
+    reflector: Model | None = None
+
+    def settings(self, context: Any) -> dict[str, Any]:
+        own = checked(Trials, chosen(context))
+        return self.actor.settings(context) | own.model_dump() | {"trials": capped(own.trials)}
+
+    def evaluator_for(self, settings: dict[str, Any]) -> Critic:
+        tests = checked(Trials, settings).tests
+        if self.evaluator or tests is None:
+            return self.evaluator or judge()
+        require_right_to_run_code()
+        return self_debug(tests)
+
+    def reflector_for(self, settings: dict[str, Any]) -> Model:
+        name = checked(Trials, settings).reflector
+        return self.reflector or (load_model(allowed_model(name)) if name else self.actor.kit(settings).model)
+
+    def writes_code(self, settings: dict[str, Any]) -> bool:
+        return self.evaluator.code if self.evaluator else settings["tests"] is not None
+
+    def topic(self, settings: dict[str, Any]) -> str:
+        """Lessons pass only between runs of the same task."""
+        return "code" if self.writes_code(settings) else self.actor.kit(settings).task.role
+
+
+def memory() -> Lessons | None:
+    """The lessons of the user whom the server authenticated. Nothing that a caller sends has a say."""
+    runtime = get_runtime()
+    user = runtime.server_info and runtime.server_info.user
+    return None if runtime.store is None else Lessons(runtime.store, user.identity if user else LOCAL_USER)

@@ -1,0 +1,52 @@
+"""The reflexion graph's context and state."""
+
+from typing import Annotated, Any
+
+from langchain_core.messages import AnyMessage
+from langgraph.channels import EphemeralValue
+from langgraph.graph import add_messages
+from langgraph.managed import RemainingSteps
+from pydantic import BaseModel, Field
+from typing_extensions import TypedDict
+
+from thinkact.context import Context
+from thinkact.nodes.choices import MOST_ROUNDS
+from thinkact.nodes.drafting import Round
+from thinkact.steps import Source, Status, Step, Usage
+
+
+class Trials(BaseModel, frozen=True):
+    trials: int = Field(default=3, gt=0, le=MOST_ROUNDS, description="The most attempts.")
+    reflector: str | None = Field(default=None, description="The model that reflects, if not the agent's.")
+    tests: str | None = Field(default=None, description="With tests, each attempt is a draft of Python.")
+
+
+class ReflexionContext(Trials, Context, frozen=True):
+    """The agent's settings, which hold for each attempt, and Reflexion's own."""
+
+
+class ReflexionOutput(TypedDict):
+    """The best attempt, as the agent gives it. `details` also has every attempt, in `rounds`."""
+
+    answer: str
+    status: Status | None
+    trajectory: list[Step]
+    sources: list[Source]
+    usage: Usage
+    details: dict[str, Any]
+    messages: Annotated[list[AnyMessage], add_messages]
+
+
+class ReflexionState(ReflexionOutput):
+    asked: str
+    settings: dict[str, Any]
+    lessons: list[dict[str, Any]]
+    """What the next attempt is told."""
+    attempted: Round | None
+    """The attempt that waits for the evaluator."""
+    rounds: list[Round]
+    remaining_steps: RemainingSteps
+
+
+class ReflexionStart(ReflexionState):
+    question: Annotated[str, EphemeralValue]

@@ -1,0 +1,193 @@
+"""The Python face of the refine and reflexion graphs."""
+
+import inspect
+import sys
+import uuid
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any, Literal
+
+from langchain_core.language_models import BaseChatModel
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.store.base import BaseStore
+from langgraph.types import Command
+
+from thinkact.agent import Agent
+from thinkact.environment import default_model
+from thinkact.errors import InputError, ModelError
+from thinkact.graph.refine import build_graph as build_refine
+from thinkact.graph.reflexion import build_graph as build_reflexion
+from thinkact.lessons import open_store
+from thinkact.models import load_model
+from thinkact.models.base import Model
+from thinkact.nodes.choices import checked
+from thinkact.nodes.critics.base import Critic
+from thinkact.nodes.critics.function import function_critic
+from thinkact.nodes.critics.judge import judge
+from thinkact.nodes.critics.person import APPROVE
+from thinkact.nodes.critics.self_refine import DIMENSIONS
+from thinkact.nodes.drafting import Round
+from thinkact.nodes.refine.state import RefineContext
+from thinkact.nodes.reflexion.setup import ReflexionSetup
+from thinkact.nodes.reflexion.state import ReflexionContext
+from thinkact.nodes.setup import Setup
+from thinkact.records import read_text
+from thinkact.result import Result
+from thinkact.steps import Status, Usage
+from thinkact.text import checked_question, printable
+from thinkact.trace import show_step
+
+AnyModel = str | BaseChatModel | Model
+
+
+@dataclass(frozen=True)
+class Refinement:
+    answer: str
+    """The best draft."""
+    status: Status
+    """`answered` only if the critic was satisfied."""
+    rounds: list[Round]
+    usage: Usage
+    sandbox: str | None
+    """The one that ran code, if any did."""
+    thread: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def refine(
+    request: str,
+    *,
+    model: AnyModel | None = None,
+    critic: str | Callable[[str], Any] | Critic | None = None,
+    tests: str | Path | None = None,
+    rounds: int = 3,
+    draft: str | None = None,
+    dimensions: Sequence[str] = DIMENSIONS,
+    offline: bool = False,
+    checkpointer: BaseCheckpointSaver[Any] | None = None,
+    thread: str | None = None,
+    verbose: bool = False,
+) -> Refinement:
+    """Drafts, critiques and revises. `critic` is self (the default), search, python, human or a function."""
+    if critic is not None and tests is not None:
+        raise InputError("With tests, the tests are the critic. Give one or the other.")
+    own = function_critic(critic) if callable(critic) else critic if isinstance(critic, Critic) else None
+    settings = {"tests": _source(tests), "rounds": rounds, "dimensions": dimensions, "offline": offline}
+    context = checked(RefineContext, settings | {"critic": "self" if own or critic is None else critic})
+    graph = build_refine(_model(default_model() if model is None else model), own)
+    graph.checkpointer = checkpointer or (InMemorySaver() if critic == "human" else None)
+    start = {"request": checked_question(request, "request")}
+    start |= {} if draft is None else {"draft": checked_question(draft, "draft")}
+    state = _run(graph, start, context, 2 * context.rounds, thread, verbose or critic == "human")
+    sandbox = next((one["sandbox"] for one in state["rounds"] if "sandbox" in one), None)
+    answer = state["answer"] or state["written"]["answer"]
+    status: Status = state["status"] or "paused"
+    return Refinement(answer, status, state["rounds"], state["usage"], sandbox, state["thread"])
+
+
+def reflexion(
+    agent: Agent,
+    question: str,
+    trials: int = 3,
+    *,
+    evaluator: AnyModel | Callable[[Result], Any] | Critic | None = None,
+    tests: str | Path | None = None,
+    reflector: AnyModel | None = None,
+    store: BaseStore | Literal[False] | None = None,
+    thread: str | None = None,
+    verbose: bool = False,
+) -> Result:
+    """Lets the agent try again, with a lesson from each failure, kept in the data folder or in `store`."""
+    if evaluator is not None and tests is not None:
+        raise InputError("With tests, the tests are the evaluator. Give one or the other.")
+    actor = _setup_of(agent)
+    if actor._defaults["approve"]:
+        raise InputError(
+            "Trials cannot pause for approval. Leave out approve, or run the reflexion graph itself."
+        )
+    context = checked(ReflexionContext, {"trials": trials, "tests": _source(tests)})
+    setup = ReflexionSetup(actor, _evaluator(evaluator), None if reflector is None else _model(reflector))
+    graph = build_reflexion(setup)
+    graph.checkpointer = agent.graph.checkpointer
+    start = {"question": checked_question(question)}
+    with open_store() if store is None else nullcontext(None if store is False else store) as graph.store:
+        state = _run(graph, start, context, 3 * context.trials, thread, verbose)
+    return Result(**{field.name: state[field.name] for field in fields(Result)})
+
+
+def _run(
+    graph: Any, start: dict[str, str], context: Any, nodes: int, thread: str | None, verbose: bool
+) -> dict[str, Any]:
+    """The last state. A thread that has this same request unfinished goes on from where it stopped."""
+    name = thread or uuid.uuid4().hex[:12]
+    config = {"configurable": {"thread_id": name}, "recursion_limit": nodes + 10}
+    state = dict(graph.get_state(config).values) if graph.checkpointer else {}
+    is_unfinished = state.get("asked") == next(iter(start.values())) and not state["status"]
+    given: Any = None if is_unfinished else start
+    options = {"context": context, "stream_mode": ["updates", "values"], "subgraphs": True}
+    options["durability"] = "sync" if graph.checkpointer else None
+    while True:
+        try:
+            for inner, mode, chunk in graph.stream(given, config, **options):
+                if mode == "values" and not inner:
+                    state = chunk
+                elif mode == "updates" and verbose:
+                    _show(chunk, bool(inner))
+        except ModelError as error:
+            error.thread = name
+            raise
+        if state["status"]:
+            return state | {"thread": name}
+        print("Your feedback, or just Enter to accept: ", end="", file=sys.stderr, flush=True)
+        if not (line := sys.stdin.readline()):
+            return state | {"thread": name}
+        given = Command(resume=line.strip() or APPROVE)
+
+
+def _show(updates: Mapping[str, Any], inner: bool) -> None:
+    for node, update in updates.items():
+        if not isinstance(update, dict):
+            continue
+        if inner and node in ("think", "observe", "finish"):
+            for step in update.get("trajectory", []):
+                show_step(step)
+        elif written := update.get("written") or (node == "draft" and update["attempted"]):
+            if written.get("explanation"):
+                show_step({"type": "Explanation", "content": written["explanation"]})
+            # Not as a step, which is shortened: a person may have to judge all of it.
+            print(printable(f"Draft\n{written['answer']}\n"), file=sys.stderr)
+        elif node in ("critique", "evaluate"):
+            show_step({"type": "Feedback", "content": update["rounds"][-1]["feedback"]})
+        elif node == "reflect" and "lessons" in update:
+            show_step({"type": "Lesson", "content": update["lessons"][-1]["lesson"]})
+
+
+def _model(model: AnyModel) -> Model:
+    return model if isinstance(model, Model) else load_model(model)
+
+
+def _evaluator(evaluator: Any) -> Critic | None:
+    if evaluator is None or isinstance(evaluator, Critic):
+        return evaluator
+    is_function = callable(evaluator) and not isinstance(evaluator, BaseChatModel)
+    return function_critic(evaluator) if is_function else judge(_model(evaluator))
+
+
+def _source(tests: str | Path | None) -> str | None:
+    if isinstance(tests, str) and tests.endswith(".py") and "assert " not in tests:
+        tests = Path(tests)
+    return read_text(tests) if isinstance(tests, Path) else tests
+
+
+def _setup_of(agent: Agent) -> Setup:
+    """The model, task and settings that the agent's nodes were built with."""
+    if not isinstance(agent, Agent):
+        raise InputError(f"reflexion takes an Agent first, not {type(agent).__name__}.")
+    think: Any = agent.graph.builder.nodes["think"].runnable
+    setup: Setup = inspect.getclosurevars(think._work).nonlocals["arguments"][0]
+    return setup
