@@ -31,10 +31,10 @@ def words(count: int) -> str:
     return " ".join(chance.choices(WORDS, cum_weights=WEIGHTS, k=count))
 
 
-def seconds(run: Callable[[], object]) -> float:
-    started = time.perf_counter()
+def seconds(run: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
+    started = clock()
     run()
-    return time.perf_counter() - started
+    return clock() - started
 
 
 def write_pages(folder: Path, count: int, per_file: int) -> list[dict[str, str]]:
@@ -72,13 +72,15 @@ def main(count: int, per_file: int, scratch: Path) -> None:
     (index,) = scratch.glob("corpora/*.db")
     print(f"Index: {index.stat().st_size / 1e6:.0f} MB")
     search, db = page_tools(Corpus.of_folder(scratch / "pages"))[0].run, sqlite3.connect(index)
-    print("\n| Query | Median ms | Slowest ms | Plain FTS5, median ms | Ratio |\n|---|---|---|---|---|")
+    print("\n| Query | Median ms | Slowest ms | Slowest, CPU ms | Plain FTS5, median ms | Ratio |")
+    print("|---" * 6 + "|")
     for kind, make in query_kinds(pages).items():
         queries = [make() for _ in range(QUERIES)]
         ours = [1000 * seconds(partial(search, query, {})) for query in queries]
-        plain = statistics.median(1000 * seconds(partial(plain_fts5, db, query)) for query in queries[:10])
+        cpu = max(1000 * seconds(partial(search, query, {}), time.process_time) for query in queries)
+        plain = statistics.median(1000 * seconds(partial(plain_fts5, db, query)) for query in queries[:5])
         median = statistics.median(ours)
-        print(f"| {kind} | {median:.1f} | {max(ours):.1f} | {plain:.1f} | {median / plain:.2f} |")
+        print(f"| {kind} | {median:.1f} | {max(ours):.1f} | {cpu:.1f} | {plain:.1f} | {median / plain:.2f} |")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
 import json
-import multiprocessing
 import sqlite3
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from scripted import Scripted, act, finish
@@ -31,10 +31,6 @@ March. A second sentence.
 # not a heading
 ```
 """
-
-
-def keep_indexes_in(cache):
-    corpus_module.cache_folder = lambda: cache
 
 
 @pytest.fixture
@@ -187,15 +183,28 @@ def test_an_index_that_cannot_be_used_is_built_again(notes, tmp_path, damage):
     assert Corpus.of_folder(notes).open("Vet")
 
 
-def titles_for(folder, query):
-    return [match.title for match in Corpus.of_folder(Path(folder)).similar(query)]
+SEARCH_IN_A_PROCESS = """
+import pathlib, sys
+from thinkact.tools import corpus
+corpus.cache_folder = lambda: pathlib.Path(sys.argv[2])
+print([match.title for match in corpus.Corpus.of_folder(sys.argv[1]).similar("rabies")])
+"""
 
 
 def test_processes_that_start_together_index_each_page_once(notes, tmp_path):
     (notes / "many.jsonl").write_text("\n".join(json.dumps({"text": f"Row {n}."}) for n in range(3000)))
-    spawn = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(2, spawn, keep_indexes_in, (tmp_path / "cache",)) as pool:
-        assert list(pool.map(titles_for, [notes] * 2, ["rabies"] * 2)) == [["Vet"], ["Vet"]]
+    command = [sys.executable, "-c", SEARCH_IN_A_PROCESS, notes, tmp_path / "cache"]
+    with ThreadPoolExecutor(2) as pool:
+        assert [out.strip() for out in pool.map(subprocess.check_output, [command] * 2)] == [b"['Vet']"] * 2
+
+
+def test_a_row_with_null_text_does_not_cost_the_file(notes):
+    (notes / "rows.jsonl").write_text('{"title": "A", "text": null}\n{"title": "B", "text": "Here."}')
+    assert search(notes, "B").text == "B: Here."
+
+
+def test_list_items_do_not_run_together(notes):
+    assert "Okafor Heating\nPressure" in search(notes, "boiler").text
 
 
 def test_threads_search_while_others_refresh(notes):

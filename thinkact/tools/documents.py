@@ -52,12 +52,14 @@ def read_pages(path: Path) -> list[Page]:
 
 
 def _row_page(row: Record) -> Page:
-    field = next((name for name in TEXT_FIELDS if row.get(name) is not None), "text")
-    text = row.get(field)
+    field = next((name for name in TEXT_FIELDS if row.get(name)), None)
+    # Exports hold rows whose text is empty or null. A row with no such field at all is a mistake.
+    is_blank = not field and any(row.get(name, ...) is not ... for name in TEXT_FIELDS)
+    text = "" if is_blank else row.get(field or "text")
     if isinstance(text, list) and all(isinstance(part, str) for part in text):
         text = "\n\n".join(text)
     elif not isinstance(text, str):
-        text = row.need(field, str)
+        text = row.need(field or "text", str)
     titles = (row.get(name) for name in TITLE_FIELDS)
     title = next((_title(str(title)) for title in titles if isinstance(title, str | int) and title != ""), "")
     return Page(

@@ -10,12 +10,13 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from thinkact.tools.pages import Page, fold
+from thinkact.tools.sentences import join_sentences
 
 VERSION = 1
 """Raise it when the tables, or the way that files become pages, change."""
 PASSAGE_LENGTH = 500
 # Ranking costs time for each row that matches and each common word, so both are bounded.
-MOST_RANKED = 2000
+MOST_RANKED = 1500
 MOST_COMMON_WORDS = 3
 MOST_WORDS = 16
 
@@ -159,7 +160,7 @@ class PageIndex:
     def _hits(self, match: str) -> Iterator[Hit]:
         for row, score in self._ranked("passages", match, limit=200):
             (text,) = self.db.execute("SELECT text FROM passages WHERE rowid = ?", (row,)).fetchone()
-            yield Hit(row // _SPAN, score, " ".join(_unpacked(text)))
+            yield Hit(row // _SPAN, score, join_sentences(_unpacked(text)))
 
     def _ranked(self, table: str, match: str, limit: int) -> list[tuple[int, float]]:
         first_matches = f"SELECT rowid, -bm25({table}, 4) AS score FROM {table}(?) LIMIT {MOST_RANKED}"

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 from thinkact.errors import ToolError
 from thinkact.steps import Source, distinct_sources
 from thinkact.tools.base import Tool, ToolResult
+from thinkact.tools.sentences import join_sentences
 
 OPENING_SENTENCES = 5
 SIMILAR_TITLES = 5
@@ -55,7 +56,7 @@ def page_tools(library: Library) -> list[Tool]:
             if page is None:
                 return _suggestions(query, [match for match in matches if match not in same] or matches)
         state["page"] = {"title": page.title}
-        opening = " ".join(page.sentences[:OPENING_SENTENCES]) or "The page is empty."
+        opening = join_sentences(page.sentences[:OPENING_SENTENCES]) or "The page is empty."
         return ToolResult(f"{page.title}: {opening}", [_source(page)])
 
     def lookup(text: str, state: dict[str, Any]) -> ToolResult:

@@ -1,6 +1,7 @@
-"""Splits prose into sentences."""
+"""Prose into sentences, and back."""
 
 import re
+from collections.abc import Iterable
 
 LONGEST = 700
 """Text with no full stops is cut at a word, so that all of it can be shown."""
@@ -23,6 +24,11 @@ def split_sentences(paragraph: str) -> list[str]:
     cuts = [0, *(end.end() for end in _END.finditer(text) if _ends_a_sentence(end))]
     sentences = (text[start:end].strip() for start, end in zip(cuts, [*cuts[1:], None], strict=True))
     return [piece for sentence in sentences for piece in _PIECE.findall(sentence)]
+
+
+def join_sentences(sentences: Iterable[str]) -> str:
+    """List items and table rows, which have no full stop, keep their own lines."""
+    return "".join(text + (" " if text.endswith(tuple('.!?"”)。')) else "\n") for text in sentences).strip()
 
 
 def _ends_a_sentence(end: re.Match[str]) -> bool:
