@@ -17,7 +17,7 @@ _NAMES = "local, local:REPO_OR_PATH, bedrock, bedrock:ID, openai:NAME, or anothe
 
 
 def load_model(model: "str | BaseChatModel") -> Model:
-    """Quick. Clients are built and weights loaded on first use, once, and shared by every `Model` of that name."""
+    """Quick. Clients are built and weights loaded on first use, once for each name."""
     if not isinstance(model, str):
         from langchain_core.language_models import BaseChatModel
 

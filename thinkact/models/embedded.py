@@ -11,6 +11,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from thinkact.environment import cache_folder
+from thinkact.errors import PromptTooLongError
 from thinkact.models.base import Message, Model, Reply
 from thinkact.models.weights import UnavailableError, Weights, find_weights
 from thinkact.steps import usage
@@ -57,6 +58,10 @@ class EmbeddedModel(Model):
             runtime, prefixes = self._loaded
             started = time.monotonic()
             prompt = runtime.tokens(turns)
+            if len(prompt) >= WINDOW:  # The runtime would say so only after reading the system prompt.
+                raise PromptTooLongError(
+                    f"The prompt has {len(prompt):,} tokens, and the embedded model's window is {WINDOW:,}."
+                )
             read = prefixes.prepare(turns[0]["content"] if turns[0]["role"] == "system" else "")
             reply = runtime.post(
                 "/completion",

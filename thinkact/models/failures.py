@@ -22,8 +22,8 @@ _THROTTLED = "throttl|rate.?limit|too many requests"
 _OUT_OF_CREDIT = "insufficient_quota|credit balance"
 _UNREACHABLE = "ConnectionRefused|ConnectError|ConnectTimeout|EndpointConnectionError|gaierror|SSLError"
 _PASSING = (
-    "timeout|timed out|Connection(Closed|Reset|Aborted)?Error|RemoteProtocol|ReadError|Incomplete(Read|Stream)"
-    "|ResponseStreamingError|overloaded|Service.?Unavailable|InternalServer|ModelNotReady|ModelAPIError"
+    "timeout|timed out|Connection(Closed|Reset|Aborted)?Error|RemoteProtocol|ReadError|ModelAPIError"
+    "|Incomplete(Read|Stream)|ResponseStreaming|overloaded|Service.?Unavailable|InternalServer|ModelNotReady"
 )
 _OVERFLOW = (
     "ContextOverflow|context.(length|size|window|limit)|(input|prompt|request) is too (long|large)"
@@ -51,7 +51,7 @@ _BEDROCK_REMEDIES = {
 }
 _REMEDIES = {
     _OUT_OF_CREDIT: "Add credit to the account.",
-    "status 401|api.?key|Authentication": "Set the provider's API key, such as OPENAI_API_KEY, to a valid one.",
+    "status 401|api.?key|Authentication": "Check the provider's API key, such as OPENAI_API_KEY.",
     "status 403": "Check that this key may use this model.",
     "status 404": "Check the model's name, and that a server's base URL ends in /v1.",
     _UNREACHABLE: "Check the network, or that the server is running at that address.",

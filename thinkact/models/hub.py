@@ -10,7 +10,7 @@ from typing import Any
 
 import huggingface_hub as hub
 from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
-from tqdm import tqdm
+from tqdm import tqdm  # type: ignore[import-untyped]
 
 from thinkact.errors import ModelError
 from thinkact.models.base import one_line

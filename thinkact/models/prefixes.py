@@ -10,7 +10,8 @@ from pathlib import Path
 from thinkact.errors import ModelError
 from thinkact.models.runtime import Runtime
 
-FORMAT = 1
+FORMAT = 2
+"""Raise this when the runtime's settings change what its state looks like."""
 SHORTEST = 32
 """Fewer tokens than this are not worth a file."""
 MOST_BYTES = 1_500_000_000

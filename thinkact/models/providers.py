@@ -49,9 +49,9 @@ def _build(provider: str, name: str, _settings: object) -> "BaseChatModel":
 
 
 def _bedrock(model_id: str) -> "BaseChatModel":
-    import boto3
-    from botocore.config import Config
-    from botocore.exceptions import NoCredentialsError
+    import boto3  # type: ignore[import-untyped]
+    from botocore.config import Config  # type: ignore[import-untyped]
+    from botocore.exceptions import NoCredentialsError  # type: ignore[import-untyped]
     from langchain_aws import ChatBedrockConverse
 
     session = boto3.Session()  # The default session would keep the first credentials that it saw.

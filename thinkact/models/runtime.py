@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,18 +17,29 @@ from thinkact.models.weights import UnavailableError
 class Runtime:
     """Spoken to over loopback rather than called, because Python hears no Ctrl-C during a native call."""
 
-    def __init__(self, path: Path, window: int, state_folder: Path, **overrides: Any) -> None:
-        os.environ.setdefault("GOMP_SPINCOUNT", "3000")
-        import xllamacpp
+    def __init__(
+        self, path: Path, window: int, state_folder: Path, threads: int = 0, **overrides: Any
+    ) -> None:
+        # Threads that spin while they wait crawl once another program wants a core. Read on import.
+        os.environ.setdefault("GOMP_SPINCOUNT", "1000")
+        import xllamacpp  # type: ignore[import-untyped]
 
         key = secrets.token_urlsafe()
         params = xllamacpp.CommonParams()
         params.model.path = str(path)
-        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = overrides.pop("threads", 2)
+        for cpu in (params.cpuparams, params.cpuparams_batch):
+            cpu.n_threads, cpu.poll = (
+                threads or _threads(),
+                0,
+            )  # `poll` is the spinning of builds without OpenMP
         settings = {
             "n_ctx": window,
             "n_parallel": 1,
-            "n_batch": 64,
+            "n_batch": 64,  # A call can be abandoned only between batches.
+            "flash_attn_type": xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED,
+            "cache_type_k": xllamacpp.ggml_type.GGML_TYPE_Q8_0,
+            # Four-bit weights are rearranged on loading, so a mapped file would be in memory twice.
+            "load_mode": xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE,
             "cache_ram_mib": 0,
             "slot_save_path": f"{state_folder}{os.sep}",
             "warmup": False,
@@ -52,8 +64,7 @@ class Runtime:
             base_url=self._server.listening_address,
             headers={"Authorization": f"Bearer {key}"},
             timeout=None,
-            trust_env=False,
-            verify=False,
+            trust_env=False,  # no proxy
         )
 
     def post(self, route: str, **body: Any) -> Any:
@@ -73,3 +84,14 @@ class Runtime:
         )
         tokens: list[int] = self.post("/tokenize", content=text["prompt"], add_special=True)["tokens"]
         return tokens
+
+
+def _threads() -> int:
+    """One for each core that this process may use. More than that is far slower than fewer."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if cores > 4:  # About half are then second threads of a core, or slow cores.
+        cores = min(max(4, cores // 2), 16)
+    with suppress(OSError, ValueError):  # A container's quota.
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        cores = min(cores, max(1, quota // period))
+    return cores

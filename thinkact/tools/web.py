@@ -89,8 +89,8 @@ class Searcher:
                     return hits
         # ddgs reports a rate limit and an empty page in the same words.
         raise ToolError(
-            "The search engine did not answer, and may be limiting requests. That says nothing about the topic. "
-            "Try other words once, or carry on without it."
+            "The search engine did not answer, and may be limiting requests. "
+            "That says nothing about the topic. Try other words once, or carry on without it."
         )
 
     def _ask(self, query: str) -> list[Hit]:

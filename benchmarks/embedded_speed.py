@@ -1,0 +1,138 @@
+"""What the embedded model's settings cost and gain. Each setting runs in a process of its own.
+
+python benchmarks/embedded_speed.py speed|busy|quality|prefix|memory [--model HUB_REPO]
+"""
+
+import argparse
+import json
+import math
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from pydoc_data.topics import topics
+from typing import Any
+
+from thinkact.models import load_model
+from thinkact.models.embedded import FALLBACK, WINDOW
+from thinkact.models.runtime import Runtime
+from thinkact.models.weights import find_weights
+
+# English that every Python has: the language reference.
+TEXT = " ".join(" ".join(topics[name] for name in ("objects", "naming", "execmodel", "types")).split())
+
+Figures = dict[str, float]
+
+
+def alone(measure: Callable[..., Figures], *args: Any, **options: Any) -> Figures:
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(measure, *args, **options).result()
+
+
+def start(model: str, **settings: Any) -> Runtime:
+    return Runtime(find_weights(model).fetch(), WINDOW, Path(tempfile.gettempdir()), **settings)
+
+
+def peak_gb() -> float:
+    return (
+        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+    )
+
+
+def rates(model: str, read: int = 128, spins: str = "", **settings: Any) -> Figures:
+    if spins:
+        os.environ["GOMP_SPINCOUNT"] = spins
+    started = time.monotonic()
+    runtime = start(model, **settings)
+    loaded = time.monotonic() - started
+    prompt = runtime.post("/tokenize", content=TEXT)["tokens"][:read]
+    figures = {"load s": loaded}
+    for name, count, writes in (("read", read, 0), ("written", 24, 24)):
+        started, cpu = time.monotonic(), time.process_time()
+        runtime.post("/completion", prompt=prompt, n_predict=writes, ignore_eos=True)
+        figures[f"{name}/s"] = count / (time.monotonic() - started)
+        figures[f"{name}/CPU s"] = count / (time.process_time() - cpu)  # steadier on a shared machine
+    return figures | {"peak GB": peak_gb()}
+
+
+def perplexity(model: str, length: int = 200, **settings: Any) -> Figures:
+    """A token outside the likeliest 200 counts as the 200th."""
+    runtime = start(model, **settings)
+    tokens = runtime.post("/tokenize", content=TEXT)["tokens"]
+    total = 0.0
+    for index in range(16, 16 + length):
+        reply = runtime.post("/completion", prompt=tokens[:index], n_predict=1, n_probs=200, temperature=0)
+        likeliest = reply["completion_probabilities"][0]["top_logprobs"]
+        total += next((t for t in likeliest if t["id"] == tokens[index]), likeliest[-1])["logprob"]
+    return {"perplexity": math.exp(-total / length)}
+
+
+def first_reply(model: str, system: str) -> Figures:
+    started = time.monotonic()
+    reply = load_model(f"local:{model}").ask(
+        [("system", system), ("user", "What is an object?")], max_tokens=8
+    )
+    return {"seconds": time.monotonic() - started, "peak GB": peak_gb()} | {
+        name: reply.usage[name] for name in ("input_tokens", "cached_tokens")
+    }
+
+
+def many_questions(model: str) -> Figures:
+    loaded, peaks = load_model(f"local:{model}"), {}
+    for number in range(1, 51):
+        system = TEXT[number % 3 * 400 :][:400]
+        loaded.ask([("system", system), ("user", f"What is {number} doubled?")], max_tokens=4)
+        if number in (3, 50):
+            peaks[f"peak GB after {number}"] = peak_gb()
+    return peaks
+
+
+def show(label: str, figures: Figures) -> None:
+    print(f"{label:32}", json.dumps({name: round(value, 2) for name, value in figures.items()}), flush=True)
+
+
+def speed(model: str) -> None:
+    for quantisation in ("Q8_0", "Q4_0"):
+        for threads in (1, 2):
+            figures = alone(rates, f"{model}:{quantisation}", threads=threads)
+            show(f"{quantisation}, {threads} threads", figures)
+
+
+def busy(model: str) -> None:
+    """With one other program that wants a whole core. 300000 spins is OpenMP's default."""
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as other:
+        try:
+            for spins in ("300000", "1000", "0"):
+                show(f"{spins} spins", alone(rates, model, 64, spins))
+        finally:
+            other.kill()
+
+
+def quality(model: str) -> None:
+    for quantisation in ("Q8_0", "Q4_0"):
+        show(quantisation, alone(perplexity, f"{model}:{quantisation}"))
+
+
+def prefix(model: str) -> None:
+    system = f"{time.time_ns()}\n{TEXT[:2000]}"
+    for label in ("no saved prefix", "saved prefix"):
+        show(label, alone(first_reply, model, system))
+
+
+def memory(model: str) -> None:
+    show("50 calls, 3 system prompts", alone(many_questions, model))
+
+
+if __name__ == "__main__":
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (speed, busy, quality, prefix, memory)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("benchmark", choices=benchmarks)
+    parser.add_argument("--model", default=FALLBACK)
+    arguments = parser.parse_args()
+    benchmarks[arguments.benchmark](arguments.model)
