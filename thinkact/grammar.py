@@ -26,10 +26,13 @@ def reply_grammar(moves: Sequence[Move], thoughts: str) -> str:
     return "\n".join(
         [
             f"root ::= {root}",
-            rf'thought ::= {thought} {_free_text(THOUGHT_LENGTH)} "\"}}\n"',
+            rf'thought ::= {thought} first char{{0,{THOUGHT_LENGTH - 1}}} "\"}}\n"',
             rf'action ::= {action} ({" | ".join(map(_move, moves))}) "]\"}}"',
-            r'first ::= [^"\\\x00-\x20\]] | "\\\""',
-            r'char ::= [^"\\\x00-\x1f] | "\\" ["\\n]',
+            r'first ::= [^"\\\x00-\x20\[\]] | "\\\"" | pair',
+            r'plain ::= [^"\\\x00-\x1f\[\]] | "\\" ["\\n]',
+            r'pair ::= "[" plain{0,120} "]"',
+            r'char ::= plain | "[" | "]"',
+            r"paired ::= plain | pair",
         ]
     )
 
@@ -37,12 +40,11 @@ def reply_grammar(moves: Sequence[Move], thoughts: str) -> str:
 def _move(move: Move) -> str:
     if move.choices:
         return " | ".join(_json_text(f"{move.name}[{choice}") for choice in move.choices)
-    return f"{_json_text(f'{move.name}[{move.opening}')} {_free_text(move.length, begun=bool(move.opening))}"
-
-
-def _free_text(length: int, begun: bool = False) -> str:
-    # llama.cpp refuses a repetition of about 2,000 or more.
-    return f"{'char' if begun else 'first'} char{f'{{0,{length - 1}}}' if length <= 1000 else '*'}"
+    start = _json_text(f"{move.name}[{move.opening}")
+    if move.length > 1000:  # Such as code. llama.cpp refuses to count to 2,000.
+        return f"{start} {'char' if move.opening else 'first'} char*"
+    # With brackets in pairs, the model cannot close its Action and then run on.
+    return f"{start} {'paired' if move.opening else 'first'} paired{{0,{move.length - 1}}}"
 
 
 def _json_text(text: str) -> str:
