@@ -1,21 +1,28 @@
-"""The model against random search, on seeded linear and tsp problems.
+"""The optimizer against random search.
 
-    python benchmarks/optimizer.py linear --seeds 0 1 2 3 4 --rounds 5
+    python benchmarks/optimizer.py linear --seeds 0 1 2 --rounds 3
+    python benchmarks/optimizer.py prompt --data train.jsonl --test-data test.jsonl
 
-Random search gets the same starting solutions, and then draws as the starts were drawn. It is run many times,
-once with as many new solutions as the model had scored, and once with one for each of the model's calls.
+For linear and tsp, random search gets the same starting solutions, and then draws as those were drawn. It is
+run many times with as many new solutions as the model had scored, and again with one for each model call.
+For prompt, on GSM8K, it is as many instructions from the same model, written without seeing any score.
 """
 
 import argparse
+import json
 import random
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from statistics import fmean, median
 from typing import Any
 
+from thinkact.evaluate.prompt_search import PromptSearch, scoring_usage, split
+from thinkact.evaluate.runner import Evaluation
 from thinkact.models import load_model
 from thinkact.nodes.optimize.setup import seeded_problem
-from thinkact.optimizer import run_search
+from thinkact.optimizer import Search, run_search
 from thinkact.problems import linear, tsp
 from thinkact.problems.base import Problem
 from thinkact.problems.search import Settings
@@ -23,47 +30,88 @@ from thinkact.problems.search import Settings
 REPEATS = 501
 
 
-def random_search(problem: Problem, draw: Callable[[], Any], evaluations: int) -> float:
+def evaluations(search: Search) -> int:
+    return sum(trial["round"] > 0 and trial["score"] is not None for trial in search.history)
+
+
+def random_search(problem: Problem, draw: Callable[[], Any], count: int) -> float:
     """Like the optimizer, it scores no solution twice."""
     seen = {tuple(start) for start in problem.starts}
-    wanted = len(seen) + evaluations
-    for _ in range(100 * evaluations):  # A small problem can run out of solutions.
+    wanted = len(seen) + count
+    for _ in range(100 * count):  # A small problem can run out of solutions.
         if len(seen) < wanted:
             seen.add(tuple(draw()))
     return min(map(problem.score, seen))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("problem", choices=["linear", "tsp"])
-    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2, 3, 4])
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--size", type=int)
-    parser.add_argument("--model", default="local")
-    args = parser.parse_args()
-
-    print(
-        "| Seed | Exact | Best start | Model | Calls | Scored | Random, same evaluations "
-        "| Random runs that beat / tie the model | Random, one a call | Nearest neighbour | Seconds |"
+def seeded(args: argparse.Namespace, seed: int, settings: Settings) -> dict[str, Any]:
+    problem, rng = seeded_problem(args.problem, seed, args.size), random.Random(f"search {seed}")
+    search = run_search(problem, load_model(args.model), settings, args.folder / f"{args.problem}-{seed}")
+    assert search.score is not None
+    if args.problem == "linear":
+        draw = partial(linear.random_line, linear.seeded_points(seed, args.size), rng)
+    else:
+        draw = partial(tsp.random_tour, len(problem.starts[0]), rng)
+    same, each = (
+        [random_search(problem, draw, count) for _ in range(REPEATS)]
+        for count in (evaluations(search), search.usage["model_calls"])
     )
-    print("|---" * 11 + "|")
+    return {
+        **{name: reference["score"] for name, reference in problem.references.items()},
+        "best_by_round": search.best_by_round,
+        "evaluations": evaluations(search),
+        "random_same_evaluations": median(same),
+        "random_beats_model": fmean(score < search.score for score in same),
+        "random_one_a_call": median(each),
+        "skipped": search.skipped,
+        "usage": search.usage,
+    }
+
+
+def prompt(args: argparse.Namespace, seed: int, settings: Settings) -> dict[str, Any]:
+    model, folder = load_model(args.model), args.folder / f"prompt-{seed}"
+    evaluation = Evaluation("gsm8k", args.data, model, args.model)
+    held_out = replace(evaluation, data=args.test_data).items() if args.test_data else None
+    plan = PromptSearch(
+        evaluation, "cot", "", *split(evaluation.items(), held_out, args.train, args.test, seed)
+    )
+    problem = plan.problem(folder, lambda: None)
+    search = run_search(problem, model, settings, folder / "guided")
+    blind_settings = Settings(rounds=1, proposals=evaluations(search) or 1)
+    blind = run_search(replace(problem, starts=[]), model, blind_settings, folder / "blind")
+    blind_best = blind.best if (blind.score or 0) > (search.best_by_round[0] or 0) else plan.start
+    return {
+        "guided": {"history": search.history, "test": plan.held_out(search.best, folder, lambda: None)},
+        "blind": {"history": blind.history, "test": plan.held_out(blind_best, folder, lambda: None)},
+        "usage": [search.usage, blind.usage, scoring_usage(folder)],
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("problem", choices=["linear", "tsp", "prompt"])
+    add("--model", default="local")
+    add("--seeds", type=int, nargs="+", default=[0])
+    add("--rounds", type=int, default=10)
+    add("--proposals", type=int, default=8)
+    add("--size", type=int)
+    add("--data", type=Path)
+    add("--test-data", type=Path)
+    add("--train", type=int, default=30)
+    add("--test", type=int, default=100)
+    add(
+        "--folder", type=Path, default=Path("runs/optimizer"), help="runs resume here: use one for each model"
+    )
+    args = parser.parse_args()
+    if args.problem == "prompt" and not args.data:
+        parser.error("prompt needs --data")
+    measure = prompt if args.problem == "prompt" else seeded
     for seed in args.seeds:
-        problem, rng = seeded_problem(args.problem, seed, args.size), random.Random(f"search {seed}")
-        search = run_search(problem, load_model(args.model), Settings(rounds=args.rounds))
-        assert search.score is not None
-        if args.problem == "linear":
-            draw = partial(linear.random_line, linear.seeded_points(seed, args.size), rng)
-        else:
-            draw = partial(tsp.random_tour, len(problem.starts[0]), rng)
-        calls = search.usage["model_calls"]
-        scored = sum(trial["round"] > 0 and trial["score"] is not None for trial in search.history)
-        same, each = ([random_search(problem, draw, n) for _ in range(REPEATS)] for n in (scored, calls))
-        beat, tie = fmean(s < search.score for s in same), fmean(s == search.score for s in same)
-        nearest = problem.references.get("nearest_neighbour", {}).get("score")
-        cells = [seed, problem.perfect, search.best_by_round[0], search.score, calls, scored, median(same)]
-        cells += [f"{beat:.0%} / {tie:.0%}", median(each), nearest, round(search.usage["seconds"])]
-        row = ("" if cell is None else f"{cell:,.1f}" if isinstance(cell, float) else cell for cell in cells)
-        print("|", " | ".join(map(str, row)), "|", flush=True)
+        figures = measure(args, seed, Settings(rounds=args.rounds, proposals=args.proposals))
+        print(json.dumps({"seed": seed, **figures}), flush=True)
 
 
 if __name__ == "__main__":

@@ -61,7 +61,7 @@ class PromptSearch:
         episodes = (1 + proposals) * len(self.train) + 2 * len(self.test)
         steps = checked_context(dict(self.evaluation.problem(self.train[0]).options)).max_steps
         turns = 1 + max(len(item.earlier) for item in (*self.train, *self.test))
-        usual = turns * max(_example_calls(self.train[0], self.method), 1)
+        usual = turns * min(_example_calls(self.train[0], self.method) or 1, steps + 1)
         return (
             f"Expect about {proposals + episodes * usual:,} model calls: {proposals:,} to propose, and "
             f"{episodes:,} answers to score at about {usual} each. Repeated proposals and an early stop cost "
