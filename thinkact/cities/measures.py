@@ -76,7 +76,7 @@ _jobs = partial(Measure, source="BLS QCEW", year="2025", stand_in="for the whole
 _grid = partial(
     Measure, source="ITU-R climate grids", year="2017", stand_in="a long-run mean for the surrounding area"
 )
-_shore = partial(Measure, unit="miles", source="GSHHG shorelines", year="2017")
+_shore = partial(Measure, unit="miles", source="GSHHG shorelines", year="2016")
 _noaa = partial(Measure, source="NOAA climate normals", year="1991–2020", needs_refresh=True)
 _epa = partial(
     Measure, source="EPA AirData", year="latest", stand_in="for the whole metro area", needs_refresh=True

@@ -67,7 +67,10 @@ def miles_between(a: Mapping[str, Any], b: Mapping[str, Any]) -> float:
 def _load(store: Path, _version: object) -> Table:
     rows = {row["geoid"]: dict(row) for row in shipped_rows()}
     origins: dict[str, dict[str, Measure]] = defaultdict(dict)  # column → geoid → where its figure came from
+    shipped = {measure.source: measure.year for measure in MEASURES.values() if not measure.needs_refresh}
     for layer in read_layers(store):
+        if layer.year < shipped.get(layer.source, ""):
+            continue  # An upgrade has brought newer figures than that refresh did.
         refreshed = {
             key: replace(measure, source=layer.source, year=layer.year) for key, measure in MEASURES.items()
         }

@@ -1,1 +1,1 @@
-"""Rebuilds the shipped table from figures that published packages carry: `python -m thinkact.cities.builders`."""
+"""Rebuilds the shipped table from figures inside packages: `python -m thinkact.cities.builders`."""

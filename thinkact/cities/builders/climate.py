@@ -29,7 +29,7 @@ def climate_figures(packages: Packages, cities: pd.DataFrame, elevation_ft: Arra
 
 
 def _monthly_celsius(packages: Packages, cities: pd.DataFrame, metres: Array) -> Array:
-    """A cell is 50 miles wide, so a city below or above the land around it is warmer or cooler than its cell."""
+    """A cell is 50 miles wide, so a city below the land around it is warmer than its cell."""
     terrain, grid = Grid(packages, "1511/v2_{}"), Grid(packages, "1510/v1_{}")
     cell_centres = pd.MultiIndex.from_product(
         [grid.latitudes, grid.longitudes], names=["latitude", "longitude"]
@@ -43,7 +43,7 @@ def _monthly_celsius(packages: Packages, cities: pd.DataFrame, metres: Array) ->
 
 
 def _summer_dew_point(packages: Packages, cities: pd.DataFrame, july_celsius: Array) -> Array:
-    """From the water vapour exceeded for a tenth of the year, which is about the middle of the dampest season."""
+    """From the water vapour exceeded for a tenth of the year: a typical day of the dampest season."""
     grid = Grid(packages, "453/v13_{}_n")
     refractivity = grid.sample(grid.read("453/v13_nwet_annual_10"), cities)
     kelvin = july_celsius + KELVIN

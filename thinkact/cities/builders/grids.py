@@ -9,7 +9,7 @@ from thinkact.cities.builders.packages import Packages
 
 
 class Grid:
-    """The axes that several of the package's arrays share. `axes` is their file name, with {} for lat and lon."""
+    """Axes that several arrays share. `axes` is their file name, with {} for lat and lon."""
 
     def __init__(self, packages: Packages, axes: str) -> None:
         self._packages = packages

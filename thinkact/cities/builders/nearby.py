@@ -15,7 +15,7 @@ Array = NDArray[Any]
 def nearest(places: pd.DataFrame, points: pd.DataFrame, count: int = 1) -> tuple[Array, Array]:
     """For each place, the miles to its nearest points and their positions in `points`."""
     chords, found = KDTree(_in_space(points)).query(_in_space(places), k=count)
-    return 2 * EARTH_RADIUS_MILES * np.arcsin(chords / 2), found
+    return 2 * EARTH_RADIUS_MILES * np.arcsin(chords / 2), np.asarray(found)
 
 
 def _in_space(frame: pd.DataFrame) -> Array:

@@ -78,7 +78,7 @@ def people_figures(shares: list[Shares], zips: pd.DataFrame) -> pd.DataFrame:
         values, weights = (zips[name].to_numpy(float, na_value=np.nan) for name in (column, weight))
         values = np.where(values >= 0, values, np.nan)
         if key in ("home_value", "household_income"):
-            # Money is skewed: the geometric mean of medians is nearer the median of the whole than the mean is.
+            # Money is skewed: the geometric mean of medians is nearer the true median than the mean is.
             figures[key] = np.exp([_mean(np.log(values), weights, city) for city in shares])
         else:
             scale = 100 if key.endswith("_percent") else 1

@@ -72,12 +72,11 @@ def _from_folder(folder: Path) -> list[Outcome]:
             f"Nothing in {folder} is a file of NOAA's normals, EPA's annual AQI by CBSA, "
             "FEMA's Risk Index for counties or HUD's Fair Market Rents. Their columns must be as published."
         )
-    outcomes = [
-        failed.pop(source.name, None)
-        or (_store(source, records[source]) if source in records else Outcome(source.name))
-        for source in SOURCES
-    ]
-    return [*outcomes, *failed.values()]
+    outcomes = {source.name: Outcome(source.name) for source in SOURCES} | failed
+    for source in SOURCES:
+        if source in records and source.name not in failed:
+            outcomes[source.name] = _store(source, records[source])
+    return list(outcomes.values())
 
 
 def _from_publisher(source: Source) -> Outcome:

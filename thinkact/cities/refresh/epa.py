@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from datetime import date
-from statistics import median
+from statistics import median_high
 
 from thinkact.cities.measures import MEASURES
 from thinkact.cities.refresh.source import Figures, Record, Source, by_code
@@ -22,7 +22,7 @@ def _figures(records: list[Record]) -> tuple[str, Figures]:
     by_year = defaultdict(list)
     for record in records:
         by_year[record.code("Year", 4)].append(record)
-    whole = [year for year, rows in by_year.items() if median(map(_days, rows)) >= WHOLE_YEAR_DAYS]
+    whole = [year for year, rows in by_year.items() if median_high(map(_days, rows)) >= WHOLE_YEAR_DAYS]
     if not whole:
         raise InputError(f"{records[0].sheet} covers only part of {max(by_year)}. Use the year before.")
     records = by_year[max(whole)]

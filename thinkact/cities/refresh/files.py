@@ -40,7 +40,8 @@ def naming_damage(path: Path) -> Iterator[None]:
     except (
         OSError,
         EOFError,
-        KeyError,
+        LookupError,
+        TypeError,
         ValueError,
         SyntaxError,  # broken XML in a workbook
         RuntimeError,  # a zip with a password
@@ -96,14 +97,14 @@ def _workbook(name: str, archive: zipfile.ZipFile) -> Iterator[Sheet]:
     with warnings.catch_warnings(action="ignore"):
         workbook = openpyxl.load_workbook(mended, read_only=True, data_only=True)
     for sheet in workbook.worksheets:
-        sheet.reset_dimensions()  # type: ignore[attr-defined]
+        sheet.reset_dimensions()  # Some writers record too few rows.
         yield f"{name}/{sheet.title}", (_cells(row) for row in sheet.iter_rows(values_only=True))
 
 
 def _rows(text: str) -> Iterator[list[str]]:
     start = text[:20_000]
     if start.lstrip().startswith("{"):
-        if '"attributes"' in start:  # a page from an ArcGIS feature service
+        if '"features"' in start and '"attributes"' in start:  # a page from an ArcGIS feature service
             features = [feature["attributes"] for feature in json.loads(text)["features"]]
             yield list(features[0])
             yield from (_cells(tuple(map(feature.get, features[0]))) for feature in features)

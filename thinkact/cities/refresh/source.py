@@ -1,8 +1,11 @@
 """What a publisher's module provides, and how its rows are found in a sheet."""
 
+import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -70,11 +73,12 @@ def recognise(
 ) -> tuple[Source, Iterator[Record]] | None:
     """The source whose header is near the top of the sheet, and the records below it."""
     numbered = enumerate(rows, start=1)
-    for _, row in islice(numbered, _TITLE_ROWS):
-        header = list(map(_plain, row))
-        for source in sources:
-            if all(_plain(column) in header for column in source.marks):
-                return source, _records(sheet, numbered, header, source)
+    with suppress(csv.Error):  # Text that is not a table is someone else's file.
+        for _, row in islice(numbered, _TITLE_ROWS):
+            header = list(map(_plain, row))
+            for source in sources:
+                if all(_plain(column) in header for column in source.marks):
+                    return source, _records(sheet, numbered, row, source)
     return None
 
 
@@ -92,23 +96,21 @@ def by_code(records: list[Record], column: str, digits: int, read: Callable[[Rec
 
 
 def _records(
-    sheet: str, rows: Iterator[tuple[int, list[str]]], header: list[str], source: Source
+    sheet: str, rows: Iterator[tuple[int, list[str]]], titles: list[str], source: Source
 ) -> Iterator[Record]:
+    header = list(map(_plain, titles))
     wanted = {
         name: header.index(_plain(name)) for name in source.marks + source.columns if _plain(name) in header
     }
-    first = source.marks[0]
     for line, row in rows:
         record = Record(sheet, line, {name: row[at].strip() for name, at in wanted.items() if at < len(row)})
-        if sum(map(bool, record.cells.values())) < 2 or _plain(record.text(first)) in (
-            _plain(first),
-            "total",
-        ):
+        if sum(map(bool, record.cells.values())) < 2 or _plain(row[0]) == "total" or row == titles:
             continue  # a blank row, a note, a total, or the header again
         if len(record.cells) < len(wanted):
             raise record.fault("the row is cut short")
         yield record
 
 
+@lru_cache(maxsize=4096)  # NOAA repeats 400 column names in 15,000 files.
 def _plain(column: str) -> str:
     return re.sub(r"[\W_]", "", column).lower()

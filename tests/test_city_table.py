@@ -1,0 +1,191 @@
+import csv
+import re
+import statistics
+import subprocess
+import sys
+
+import openpyxl
+import pytest
+
+from thinkact.cities.measures import MEASURES
+from thinkact.cities.states import STATES
+from thinkact.cities.table import DATA, abroad, load_table, miles_between, towns
+
+
+@pytest.fixture
+def cities():
+    return {row["name"]: row for row in load_table().rows}
+
+
+def test_the_table_covers_the_country_in_under_two_megabytes(cities):
+    rows = load_table().rows
+    assert len(rows) == len(cities) == len({row["geoid"] for row in rows}) >= 2000
+    assert {row["state"] for row in rows} == set(STATES)
+    assert len(STATES) == 51
+    assert sum(path.stat().st_size for path in DATA.iterdir()) < 2_000_000
+    for row in rows:
+        assert re.fullmatch(r"\d{7}", row["geoid"])
+        assert row["name"].endswith(f", {row['state']}")
+        assert row["county_fips"][:2] == row["geoid"][:2]
+        assert row["region"] in ("Northeast", "Midwest", "South", "West")
+        assert row["monthly_mean_f"][::6] == [row["january_mean_f"], row["july_mean_f"]]
+
+
+def test_cities_go_by_their_everyday_names(cities):
+    names = (
+        "Boise, ID|St. Louis, MO|New York, NY|Honolulu, HI|Nashville, TN|Lexington, KY|Louisville, KY|"
+        "Ventura, CA|Carson City, NV|Heber City, UT|Washington, DC|San Francisco, CA|Edison, NJ|Athens, GA"
+    )
+    assert set(names.split("|")) <= cities.keys()
+    assert not {"Brooklyn, NY", "Hollywood, CA", "South Boston, MA", "Lexington-Fayette, KY"} & cities.keys()
+    assert cities["Augusta, GA"]["population"] > 190_000
+    assert cities["Denver, CO"]["geoid"] == "0820000"
+
+
+@pytest.mark.parametrize(
+    ("key", "low", "high"),
+    [
+        ("rent_2br", 500, 6000),
+        ("home_value", 30_000, 2_000_000),
+        ("household_income", 15_000, 250_000),
+        ("weekly_wage", 600, 5000),
+        ("median_age", 18, 80),
+        ("commute_minutes", 5, 60),
+        ("january_mean_f", -15, 80),
+        ("july_mean_f", 50, 100),
+        ("summer_dew_point_f", 35, 80),
+        ("precipitation_in", 2, 170),
+        ("sunshine", 2, 7),
+        ("coast_miles", 1, 1100),
+        *((key, 0, 100) for key in MEASURES if key.endswith("_percent") and key != "job_growth_percent"),
+    ],
+)
+def test_figures_are_possible_and_few_are_unknown(cities, key, low, high):
+    known = [row[key] for row in cities.values() if row[key] is not None]
+    assert len(known) > 0.99 * len(cities)
+    assert low <= min(known) <= max(known) <= high
+
+
+@pytest.mark.parametrize(
+    ("key", "line", "above", "below"),
+    [
+        (
+            "mountains_ft",
+            3000,
+            "Boulder, CO|Salt Lake City, UT|Asheville, NC|Reno, NV",
+            "Omaha, NE|Miami, FL",
+        ),
+        (
+            "coast_miles",
+            25,
+            "Philadelphia, PA|Washington, DC|Sacramento, CA|Portland, OR|Chicago, IL",
+            "San Diego, CA|Boston, MA|Seattle, WA|Tampa, FL|Honolulu, HI|Charleston, SC",
+        ),
+        (
+            "great_lake_miles",
+            5,
+            "Columbus, OH|Madison, WI",
+            "Chicago, IL|Duluth, MN|Buffalo, NY|Cleveland, OH",
+        ),
+        ("summer_dew_point_f", 65, "Houston, TX|Miami, FL|Atlanta, GA", "Phoenix, AZ|Denver, CO|Seattle, WA"),
+        ("sunshine", 4.5, "Phoenix, AZ|San Diego, CA|Miami, FL", "Seattle, WA|Buffalo, NY"),
+        ("students_percent", 25, "Ithaca, NY|Ann Arbor, MI|Athens, GA", "Manchester, NH|Tempe, AZ|Plano, TX"),
+        ("mild_months", 8, "San Diego, CA|San Francisco, CA", "Minneapolis, MN|Phoenix, AZ"),
+        ("taxes_wages", 0.5, "Portland, OR|Boston, MA", "Seattle, WA|Nashua, NH|Nashville, TN"),
+    ],
+)
+def test_measures_sort_cities_as_a_mover_would(cities, key, line, above, below):
+    assert min(cities[name][key] for name in above.split("|")) > line
+    assert max(cities[name][key] for name in below.split("|")) < line
+
+
+def test_awkward_places_get_their_own_county_metro_and_time_zone(cities):
+    assert cities["Hartford, CT"]["metro_code"] == "25540"
+    assert cities["Hartford, CT"]["weekly_wage"] is not None
+    assert cities["St. Louis, MO"]["county_fips"] == "29510"
+    assert cities["Fairfax, VA"]["metro"] == cities["Washington, DC"]["metro"]
+    assert cities["New York, NY"]["weekly_wage"] == cities["Yonkers, NY"]["weekly_wage"]
+    zones = [
+        cities[name]["time_zone"] for name in ("El Paso, TX", "Pensacola, FL", "Phoenix, AZ", "Hilo, HI")
+    ]
+    assert zones == ["Mountain", "Central", "Mountain", "Hawaii"]
+
+
+def test_measures_that_need_a_refresh_are_unknown_until_then(cities):
+    assert load_table().measures == {key: m for key, m in MEASURES.items() if not m.needs_refresh}
+    assert MEASURES.keys() <= cities["Denver, CO"].keys()
+    assert cities["Denver, CO"]["snow_in"] is None
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "shown"),
+    [
+        ("rent_2br", 1850, "$1,850"),
+        ("january_mean_f", 31.2, "31°F"),
+        ("january_mean_f", -0.3, "0°F"),
+        ("coast_miles", 12, "12 miles"),
+        ("coast_miles", 1, "1 mile"),
+        ("elevation_ft", 5280, "5,280 feet"),
+        ("job_growth_percent", -0.4, "-0.4%"),
+        ("job_growth_percent", -0.01, "0%"),
+        ("degree_percent", 54.2, "54%"),
+        ("snow_in", 0.3, "0.3 inches"),
+        ("population", 8804190, "8,804,190"),
+        ("taxes_wages", False, "no"),
+        ("hazard_risk", 29.4, "29 of 100"),
+        ("home_value", None, "unknown"),
+    ],
+)
+def test_figures_are_shown_as_people_write_them(key, value, shown):
+    assert MEASURES[key].show(value) == shown
+
+
+def test_towns_are_points_to_measure_from(cities):
+    by_name = {town["name"]: town for town in towns()}
+    assert not by_name.keys() & cities.keys()
+    assert by_name["Moab, UT"]["state"] == "UT"
+    assert miles_between(by_name["Moab, UT"], cities["Grand Junction, CO"]) == pytest.approx(64, abs=2)
+    assert miles_between(cities["New York, NY"], cities["Los Angeles, CA"]) == pytest.approx(2446, abs=5)
+    assert miles_between(cities["Boise, ID"], cities["Boise, ID"]) == 0
+
+
+def test_places_abroad_are_known_by_name(cities):
+    assert {"Lisbon", "Porto", "Venice", "Montreal", "Portugal", "Scotland", "Europe"} <= abroad().keys()
+    assert not {"Denver", "United States"} & abroad().keys()
+    assert abroad()["Paris"] > cities["Paris, TX"]["population"]
+
+
+def test_loading_needs_no_heavy_library():
+    script = "import sys, thinkact.cities.table as t; t.load_table(); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert "thinkact.cities.table" in loaded.split()
+    assert not {"numpy", "pandas", "httpx", "langchain_core"} & set(loaded.split())
+
+
+@pytest.mark.parametrize(
+    ("key", "file", "column", "bound"),
+    [
+        ("household_income", "acs_2022_places.csv", "household_income", 0.04),
+        ("january_mean_f", "station_climate.csv", "jan_mean_f", 1.2),
+        ("july_mean_f", "station_climate.csv", "jul_mean_f", 1.2),
+    ],
+)
+def test_median_errors_stay_within_bounds(shared, key, file, column, bound):
+    ours = {row["geoid"]: row[key] for row in load_table().rows}
+    rows = csv.DictReader((shared / "cities/reference" / file).read_text().splitlines())
+    pairs = [(ours[row["geoid"]], float(row[column])) for row in rows]
+    errors = [abs(a - b) / (b if key == "household_income" else 1) for a, b in pairs]
+    assert statistics.median(errors) <= bound
+
+
+def test_metro_areas_agree_with_the_census_list(shared, cities):
+    sheet = openpyxl.load_workbook(shared / "cities/census/list1_2023.xlsx", read_only=True).active
+    metros = {
+        row[9] + row[10]: (row[0], row[3]) for row in sheet.iter_rows(min_row=4, values_only=True) if row[9]
+    }
+    wrong = [
+        name
+        for name, row in cities.items()
+        if metros.get(row["county_fips"], (None, None)) != (row["metro_code"], row["metro"])
+    ]
+    assert wrong == []
