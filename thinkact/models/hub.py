@@ -59,6 +59,10 @@ class _Progress(tqdm):  # type: ignore[misc]
 
 @contextmanager
 def _explained(repo: str) -> Iterator[None]:
+    """One error of ours in place of the library's errors and advice."""
+    library = logging.getLogger("huggingface_hub")
+    level = library.level
+    library.setLevel(logging.ERROR)
     try:
         yield
     except Exception as error:
@@ -74,3 +78,5 @@ def _explained(repo: str) -> Iterator[None]:
             f"Cannot download {repo}: {one_line(cause or error)}. "
             "Check the network and try again, or name a GGUF file with local:PATH."
         ) from error
+    finally:
+        library.setLevel(level)
