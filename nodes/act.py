@@ -22,6 +22,7 @@ def act(job: Job, setup: Setup) -> Update:
     outcome |= {
         "text": outcome["text"][:MOST_STORED],
         "note": job["call"].get("note", ""),
+        "argument": job["call"]["argument"],
         "seconds": time.monotonic() - started,
     }
     return {"outcomes": [outcome]}

@@ -43,8 +43,8 @@ def _observation(action: Step, outcome: Outcome, state: State) -> Step:
         step["sources"] = outcome["sources"]
     if outcome.get("failed"):
         step["fault"] = "failed"
-    if outcome["note"] and not outcome.get("failed"):
-        step["fault"] = "edited"
+    elif outcome["argument"] != action["argument"]:
+        step |= {"fault": "edited", "argument": outcome["argument"]}
     earlier = earlier_observations(state["trajectory"], action["name"], action["argument"])
     if any(seen["content"] == step["content"] for seen in earlier):
         step |= {"content": f"{step['content']}\n{prompts.REPEATED}", "fault": "repeated"}

@@ -71,6 +71,7 @@ class Outcome(TypedDict, total=False):
 
     text: str
     note: str
+    argument: str
     sources: list[Source]
     failed: bool
     done: bool

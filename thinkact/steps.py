@@ -19,7 +19,7 @@ class Source(TypedDict):
 class Step(TypedDict):
     type: Literal["Thought", "Action", "Observation"]
     content: str
-    # An Action's content is `name[argument]`.
+    # An Action's content is `name[argument]`. An Observation has the argument if a person changed it.
     name: NotRequired[str]
     argument: NotRequired[str]
     # The loop's own notes. They stay in the graph's state; a Result leaves them out.

@@ -23,6 +23,20 @@ Unit = Literal[
     "yes/no",
 ]
 
+_PUBLISHERS = {
+    "GeoNames": "https://www.geonames.org/",
+    "Census": "https://www.census.gov/programs-surveys/acs",
+    "HUD": "https://www.huduser.gov/portal/datasets/fmr.html",
+    "BLS": "https://www.bls.gov/cew/",
+    "BTS": "https://www.transtats.bts.gov/",
+    "ITU-R": "https://www.itu.int/rec/R-REC-P/en",
+    "NASA": "https://ldas.gsfc.nasa.gov/gldas",
+    "GSHHG": "https://www.soest.hawaii.edu/pwessel/gshhg/",
+    "NOAA": "https://www.ncei.noaa.gov/products/land-based-station/us-climate-normals",
+    "EPA": "https://aqs.epa.gov/aqsweb/airdata/download_files.html",
+    "FEMA": "https://www.fema.gov/about/openfema",
+}
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -36,6 +50,11 @@ class Measure:
     """A caveat, where the figure stands in for what the label suggests."""
     needs_refresh: bool = False
     """No figures ship: `thinkact cities refresh` brings them."""
+
+    @property
+    def url(self) -> str | None:
+        """The publisher's site."""
+        return next((url for name, url in _PUBLISHERS.items() if name in self.source), None)
 
     def show(self, value: float | None) -> str:
         """The figure as a person would write it: "$1,850", "31°F", "12 miles"."""

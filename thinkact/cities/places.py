@@ -1,0 +1,120 @@
+"""Finds the US place that a name means, as people write it."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from functools import cache
+
+from rapidfuzz import fuzz, process
+
+from thinkact.cities.states import STATES
+from thinkact.cities.table import Row, miles_between, shipped_rows, towns
+from thinkact.errors import InputError
+
+NICKNAMES = {
+    "nyc": "New York, NY",
+    "new york city": "New York, NY",
+    "manhattan": "New York, NY",
+    "brooklyn": "New York, NY",
+    "la": "Los Angeles, CA",
+    "sf": "San Francisco, CA",
+    "san fran": "San Francisco, CA",
+    "bay area": "San Francisco, CA",
+    "silicon valley": "San Jose, CA",
+    "dc": "Washington, DC",
+    "philly": "Philadelphia, PA",
+    "vegas": "Las Vegas, NV",
+    "nola": "New Orleans, LA",
+    "slc": "Salt Lake City, UT",
+    "salt lake": "Salt Lake City, UT",
+    "okc": "Oklahoma City, OK",
+    "kc": "Kansas City, MO",
+    "atl": "Atlanta, GA",
+    "abq": "Albuquerque, NM",
+    "indy": "Indianapolis, IN",
+    "dfw": "Dallas, TX",
+    "twin cities": "Minneapolis, MN",
+    "st pete": "St. Petersburg, FL",
+}
+_SHORT_FORMS = {"saint": "st", "fort": "ft", "mount": "mt"}
+
+
+class AmbiguousPlaceError(InputError):
+    def __init__(self, name: str, candidates: list[Row]) -> None:
+        self.name, self.candidates = name, [row["name"] for row in candidates[:5]]
+        super().__init__(f"{name} could be {' or '.join(self.candidates)}. Add the state.")
+
+
+def simple(name: str) -> str:
+    """The name without case, accents or punctuation."""
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    return " ".join(_SHORT_FORMS.get(word, word) for word in re.findall(r"\w+", re.sub(r"['.]", "", letters)))
+
+
+def short_name(row: Row) -> str:
+    return str(row["name"]).rpartition(",")[0]
+
+
+def is_hub(row: Row) -> bool:
+    """Whether it is the first city of its metro area, rather than a suburb."""
+    return not row.get("metro") or simple(row["metro"]).startswith(simple(short_name(row)).split()[0])
+
+
+@cache
+def places_by_name() -> dict[str, list[Row]]:
+    """Cities, then smaller towns, the largest first."""
+    places = defaultdict(list)
+    for row in [*shipped_rows(), *towns()]:
+        places[simple(short_name(row))].append(row)
+    return dict(places)
+
+
+@cache
+def state_codes() -> dict[str, str]:
+    return {simple(text): code for code, name in STATES.items() for text in (code, name)}
+
+
+def find_place(name: str, guess: bool = False) -> Row:
+    """A city's row, or a smaller town's position. With `guess`, by far the largest namesake will do."""
+    candidates = _candidates(simple(NICKNAMES.get(simple(name), name)))
+    if not candidates:
+        raise InputError(f"No US city or town is named {name!r:.60}. Write it as 'Denver, CO'.")
+    first, *others = candidates
+    rivals = [other for other in others if _is_rival(other, first, guess)]
+    if rivals:
+        raise AmbiguousPlaceError(
+            short_name(first), [first, *(o for o in others if o in rivals or "geoid" in o)]
+        )
+    return first
+
+
+def _candidates(name: str) -> list[Row]:
+    places, words = places_by_name(), name.split()
+    if name in places:
+        return places[name]
+    for split in range(max(len(words) - 3, 1), len(words)):
+        if state := state_codes().get(" ".join(words[split:])):
+            within = {key: rows for key, rows in places.items() if any(row["state"] == state for row in rows)}
+            city = " ".join(words[:split])
+            return [row for row in _spelled_like(city, within) if row["state"] == state][:1]
+    return _spelled_like(name, {key: rows for key, rows in places.items() if "geoid" in rows[0]})
+
+
+def _spelled_like(name: str, places: dict[str, list[Row]]) -> list[Row]:
+    if exact := places.get(name) or places.get(f"{name} city") or places.get(name.removesuffix(" city")):
+        return exact
+    close = process.extract(name, list(places), scorer=fuzz.ratio, score_cutoff=80)
+    # A misspelt name is more likely a large city's than a small one's.
+    best = max(
+        close, key=lambda match: match[1] + 3 * len(str(places[match[0]][0]["population"])), default=None
+    )
+    return places[best[0]] if best else []
+
+
+def _is_rival(other: Row, first: Row, guess: bool) -> bool:
+    if miles_between(first, other) < 30:
+        return False
+    times_larger = first["population"] / other["population"]
+    return bool(
+        times_larger < 1.7 or (not guess and times_larger < 10 and "geoid" in other and is_hub(other))
+    )

@@ -1,0 +1,136 @@
+"""Filters the table by a query's limits, and orders what is left by its preferences."""
+
+import math
+import statistics
+from collections.abc import Callable
+from dataclasses import replace
+
+from thinkact.cities.figures import curve_of, figure, has_figures, known, rank_among
+from thinkact.cities.language import find_city
+from thinkact.cities.likeness import Likeness
+from thinkact.cities.places import is_hub
+from thinkact.cities.query import Preference, Query
+from thinkact.cities.table import Row, load_table, miles_between
+from thinkact.cities.traits import TRAITS
+
+Score = Callable[[Row], float]
+
+APPEAL_WEIGHT = 0.45
+"""How much general appeal counts beside the preferences, which together count 1."""
+
+
+def candidates(query: Query) -> list[Row]:
+    """The cities in question, before any limit."""
+    if query.compare:
+        return list(map(find_city, query.compare))
+    models = list(map(find_city, query.like))
+    return [row for row in load_table().rows if not any(_same_metro(row, model) for model in models)]
+
+
+def matches(query: Query) -> list[Row]:
+    """The cities that meet every limit, the best first."""
+    return ranked(
+        [row for row in candidates(query) if all(limit.is_met(row) for limit in query.limits)], query
+    )
+
+
+def ranked(rows: list[Row], query: Query) -> list[Row]:
+    # Among a handful of cities, any gap would look as large as any other.
+    scale = rows if len(rows) >= 20 else load_table().rows
+    wishes = [(_preference_score(p, scale), p.weight) for p in scored_preferences(query)]
+    wishes += [(_likeness_score(find_city(name), query, rows), 1.5) for name in query.like]
+    strongest = max([1, *(preference.weight for preference in query.preferences)])
+    appeal_weight = 1e-6 if query.compare else APPEAL_WEIGHT / strongest**2
+    appeal = _appeal_score(query)
+    return sorted(rows, key=lambda row: -(_blend(wishes, row) + appeal_weight * appeal(row)))
+
+
+def spread_out(rows: list[Row], count: int, fewest: int = 3) -> list[Row]:
+    """The first rows that are real alternatives to each other. Neighbours fill in only where few are."""
+    chosen: list[Row] = []
+    passes: list[tuple[Callable[[Row, Row], bool], int]] = [
+        (lambda a, b: _same_metro(a, b) or miles_between(a, b) < 50, count),
+        (_same_metro, count),
+        (lambda a, b: a is b, fewest),
+    ]
+    for too_close, wanted in passes:
+        for row in rows:
+            if len(chosen) < wanted and not any(too_close(row, other) for other in chosen):
+                chosen.append(row)
+    return sorted(chosen, key=rows.index)
+
+
+def scored_preferences(query: Query) -> list[Preference]:
+    """The preferences that have figures, or a stand-in that has."""
+    wanted = [*query.preferences]
+    for limit in query.limits:
+        if not has_figures(limit.measure):
+            wanted.append(Preference(limit.measure, "low" if "<" in limit.op else "high"))
+    scored = (p if has_figures(p.measure) else stand_in_for(p) for p in wanted)
+    return list({p.measure: p for p in scored if p}.values())
+
+
+def stand_in_for(preference: Preference) -> Preference | None:
+    key = TRAITS[preference.measure].stand_in
+    high = (preference.direction == "high") != key.startswith("-")
+    return replace(preference, measure=key.lstrip("-"), direction="high" if high else "low") if key else None
+
+
+def _blend(wishes: list[tuple[Score, float]], row: Row) -> float:
+    """The weighted mean, pulled down by the worst, since failing one wish badly spoils a city."""
+    if not wishes:
+        return 0
+    scores, weights = [score(row) for score, _ in wishes], [weight for _, weight in wishes]
+    worst = min(
+        score for score, weight in zip(scores, weights, strict=True) if weight >= min(max(weights), 1)
+    )
+    return 0.7 * statistics.fmean(scores, weights) + 0.3 * worst
+
+
+def _preference_score(preference: Preference, rows: list[Row]) -> Score:
+    """Half by rank and half by size. An unknown figure scores nothing."""
+    key = preference.measure
+    values = known(rows, key)
+    if not values:
+        return lambda row: 0
+    curve = curve_of(key)
+    low, high = curve(values[len(values) // 100]), curve(values[-1 - len(values) // 100])
+
+    def score(row: Row) -> float:
+        if (value := figure(row, key)) is None:
+            return 0
+        size = min(max((curve(value) - low) / (high - low), 0), 1) if high > low else 0.5
+        height = (size + rank_among(values, value)) / 2
+        return height if preference.direction == "high" else 1 - height
+
+    return score
+
+
+def _likeness_score(model: Row, query: Query, rows: list[Row]) -> Score:
+    likeness = Likeness(model, leave_out={preference.measure for preference in query.preferences})
+    nearest = min(map(likeness.distance, rows), default=0)
+    return lambda row: math.exp(1.5 * (nearest - likeness.distance(row)))
+
+
+def _appeal_score(query: Query) -> Score:
+    """What a sensible friend weighs unasked: a real city rather than a suburb, doing well, not too dear."""
+    rows = load_table().rows
+    spoken_for = {preference.measure for preference in query.preferences} | set(query.ignore)
+    parts = [
+        (_preference_score(preference, rows), preference.weight)
+        for preference in (
+            Preference("degree_percent", "high", 0.3),
+            Preference("poverty_percent", "low", 0.1),
+            Preference("home_value", "low", 0.15),
+            Preference("job_growth_percent", "high", 0.05),
+        )
+        if preference.measure not in spoken_for
+    ]
+    parts.append((lambda row: float(is_hub(row)), 0.2))
+    if "population" not in spoken_for:
+        parts.append((lambda row: min(max(math.log(row["population"] / 15_000, 16), 0), 1), 0.3))
+    return lambda row: sum(score(row) * weight for score, weight in parts)
+
+
+def _same_metro(a: Row, b: Row) -> bool:
+    return a["geoid"] == b["geoid"] or (a["metro_code"] is not None and a["metro_code"] == b["metro_code"])

@@ -1,0 +1,167 @@
+"""Makes a request regular, and finds the words that bear on a spot in it."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from thinkact.cities.places import places_by_name
+from thinkact.cities.reader import vocabulary as words
+from thinkact.cities.states import STATES
+
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_NUMBERS = {word: n for n, word in enumerate(_SMALL.split())}
+_NUMBERS |= {word: 20 + 10 * n for n, word in enumerate(_TENS.split())}
+_SCALES = {"hundred": 100, "thousand": 1e3, "grand": 1e3, "k": 1e3, "million": 1e6, "mil": 1e6}
+_NUMBER, _SCALE = "|".join(_NUMBERS), "|".join(_SCALES)
+_SPELLED_NUMBER = rf"(?:{_NUMBER}|a(?= (?:{_SCALE})\b))(?:[ -](?:(?<=[dn] )and )?(?:{_NUMBER}|{_SCALE})\b)*"
+_IDIOMS = {
+    r"(a )?half(.an?|.of a)?.mil(lion)?": "500k",
+    r"(three.quarters) of a million": "750k",
+    r"(a )?quarter(.of)?(.a)?.mil(lion)?": "250k",
+    r"a million and a half": "1500k",
+    r"(a )?half(.an)?.hour": "30 minutes",
+    r"(an|one) hour and a half": "90 minutes",
+    r"a couple( of)? hours": "2 hours",
+    r"a few hours": "3 hours",
+    r"(?<!\d )an hour": "1 hours",
+    r"a mile(?= high| up| above)": "5280 feet",
+    r"a mile": "1 miles",
+    r"a foot(?= of)": "12 inches",
+    r"(a|one).third": "33.333%",
+    r"(a|one).quarter(?= of)": "25%",
+    r"half(?= of (my|our|it|that))": "50%",
+    r"(?<=above )freezing|(?<=below )freezing(?= on average)": "32°f",
+}
+_SENTENCE_END = re.compile(r"[.!?;]+(?=\s|$)|\n")
+_CLAUSE_END = re.compile(
+    rf"{_SENTENCE_END.pattern}|,(?!\d\d\d)| [-–—]+ |[—()]|\b(?:{words.CONTRAST}|and|plus(?= [a-z]))\b"
+)
+
+
+@cache
+def pattern(cues: str) -> re.Pattern[str]:
+    """The cues as whole words."""
+    return re.compile(rf"(?:(?<![a-z])|(?![a-z])|(?=n't))(?:{cues})(?:(?![a-z])|(?<![a-z]))", re.I)
+
+
+def has(cues: str, text: str) -> bool:
+    return bool(pattern(cues).search(text))
+
+
+def last(cues: str, text: str) -> int:
+    """Where the last cue in the text ends, or -1."""
+    return max((match.end() for match in pattern(cues).finditer(text)), default=-1)
+
+
+def ends_with(cues: str, text: str, slack: int = 0) -> bool:
+    """Whether a cue ends the text, but for at most `slack` more words."""
+    return (end := last(cues, text)) >= 0 and len(text[end:].split()) <= slack
+
+
+def starts_with(cues: str, text: str, slack: int = 0) -> bool:
+    match = pattern(cues).search(text)
+    return bool(match) and len(text[: match.start()].split()) <= slack  # type: ignore[union-attr]
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A stretch of the request, with what stands on either side of it."""
+
+    text: str
+    start: int
+    end: int
+
+    def before(self, in_clause: bool = True) -> str:
+        return (_CLAUSE_END if in_clause else _SENTENCE_END).split(
+            self.text[max(self.start - 300, 0) : self.start]
+        )[-1]
+
+    def after(self, in_clause: bool = True) -> str:
+        return (_CLAUSE_END if in_clause else _SENTENCE_END).split(self.text[self.end : self.end + 300])[0]
+
+    def around(self, in_clause: bool = True) -> str:
+        return self.before(in_clause) + self.text[self.start : self.end] + self.after(in_clause)
+
+    def distance_to(self, cues: str) -> float:
+        """Characters to the nearest cue in the sentence, counting more for each clause between."""
+        before, after = self.before(False), self.after(False)
+        gaps = [before[match.end() :] for match in pattern(cues).finditer(before)]
+        gaps += [after[: match.start()] for match in pattern(cues).finditer(after)]
+        return min((len(gap) + 40 * len(_CLAUSE_END.findall(gap)) for gap in gaps), default=float("inf"))
+
+    def follows(self, other: "Spot | None") -> bool:
+        """Whether the two are neighbours in a list, and so share an attitude."""
+        joint = r"[\s,/]*((and|or|nor|vs\.?|versus)\s+)?((maybe|either|even|in|to|of|from|the|any|all)\s+)*"
+        return other is not None and bool(re.fullmatch(joint, self.text[other.end : self.start]))
+
+
+def attitude(spot: Spot, against: str = words.AGAINST) -> str:
+    """ "indifferent", "against" or "for", from the nearest words that show one."""
+    before, after = spot.before(), spot.after()
+    if starts_with(words.INDIFFERENT_AFTER, after, 3) or ends_with(words.INDIFFERENT, before, 5):
+        return "indifferent"
+    if starts_with(words.AGAINST_AFTER, after, 3) or re.fullmatch(r"[\s:]*(no|nope|never|out)\s*", after):
+        return "against"
+    # "Somewhere that never snows with lots of sun": a fresh wish ends the reach of an earlier "not".
+    reach = re.split(r"(?<!done)(?<!deal)(?<!up)(?<!it) with ", before)[-1]
+    turns = has(words.NOT, reach) + has(against, reach)
+    if turns == 2 and not has(r"(can't|cannot|never) (get enough|live without|get tired|tire)", reach):
+        turns = 1
+    return "against" if turns == 1 else "for"
+
+
+def regular(text: str) -> str:
+    """The text with plain quotes, mended spelling, and no shorthand. Its case is kept."""
+    text = re.sub(
+        r"[^\S\n]+", " ", text.translate({0x2019: "'", 0x2018: "'", 0x2212: "-", 0xBA: "°", 0x40: " at "})
+    )
+    for short, long in words.SHORTHAND.items():
+        text = pattern(short).sub(long, text)
+    return re.sub(r"[A-Za-z]{5,}", lambda match: _respelled(match[0]), text)
+
+
+def with_digits(text: str) -> str:
+    """Lower-case text with its numbers in digits, and each size of home as "1br" to "3br"."""
+    for idiom, digits in _IDIOMS.items():
+        text = pattern(idiom).sub(digits, text)
+    text = pattern(rf"(?<!\d )(?<!\d){_SPELLED_NUMBER}").sub(lambda match: _in_digits(match[0]), text)
+    text = re.sub(r"(\d+) and a half", r"\1.5", text)
+    text = re.sub(
+        r"\b(\d)[ -]?(bed(room)?s?|br|bd|bdrm?s?|b/r|bhk)\b", lambda m: f"{min(max(int(m[1]), 1), 3)}br", text
+    )
+    return pattern("studio|single bedroom").sub("1br", text)
+
+
+def _in_digits(phrase: str) -> str:
+    total = group = 0.0
+    for word in re.split("[ -]", phrase):
+        if word == "hundred":
+            group *= 100
+        elif word in _SCALES:
+            total, group = total + group * _SCALES[word], 0
+        elif word in _NUMBERS and 0 < group < 20 and _NUMBERS[word] >= 10:  # "twelve fifty"
+            group = group * 100 + _NUMBERS[word]
+        else:
+            group += _NUMBERS.get(word, word == "a")
+    return f"{total + group:.0f}"
+
+
+@cache
+def _spellings() -> list[str]:
+    states = {word.lower() for name in STATES.values() for word in name.split() if len(word) > 5}
+    return [*words.SPELLINGS.split(), *sorted(states - {"island", "district", "columbia"})]
+
+
+def _respelled(word: str) -> str:
+    lower = word.lower()
+    close = process.extractOne(lower, _spellings(), scorer=OSA.distance, score_cutoff=1 + (len(word) > 8))
+    if not close or close[1] == 0 or lower in places_by_name() or has(words.SOUND_WORDS, lower):
+        return word
+    right = close[0]
+    is_inflection = lower[:-2] == right[: len(lower) - 2] and lower[-1] in "sdrygn" and lower[-1] != right[-1]
+    return word if right[0] != lower[0] or is_inflection else right

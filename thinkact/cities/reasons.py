@@ -1,0 +1,93 @@
+"""Why a city fits and what is against it, in words made from its row."""
+
+from thinkact.cities.figures import figure, has_figures, known, measure_of, place_in, rank_among, shown
+from thinkact.cities.language import find_city
+from thinkact.cities.likeness import Likeness
+from thinkact.cities.query import CATEGORIES, Limit, Query, listed
+from thinkact.cities.rank import scored_preferences
+from thinkact.cities.table import Row, load_table
+from thinkact.cities.traits import TRAITS
+
+MARKED = 0.62
+"""A figure is worth a word like "low" or "warm" once it is further that way than this share of cities."""
+_STRENGTHS = ("weekly_wage", "degree_percent", "home_value", "commute_minutes", "mild_months", "sunshine")
+
+
+def fits(row: Row, query: Query) -> str:
+    points: dict[str, str] = {}
+    for model in map(find_city, query.like):
+        if shared := [measure_of(key).label for key in Likeness(model).shared(row)[:3]]:
+            points[model["name"]] = f"like {model['name']} in {listed(shared)}"
+    for wish in scored_preferences(query):
+        if _standing(row, wish.measure, wish.direction) >= MARKED:
+            points[wish.measure] = _trait(row, wish.measure, wish.direction)
+        elif _standing(row, wish.measure, wish.direction) > 1 - MARKED and wish.weight >= 1:
+            points[wish.measure] = _fact(row, wish.measure)
+    for limit in query.limits:
+        if limit.measure not in CATEGORIES and limit.is_met(row):
+            points.setdefault(limit.measure, _fact(row, limit.measure))
+    unasked = [key for key in _STRENGTHS if key not in points and key not in _own_terms(query)]
+    for key in sorted(unasked, key=lambda key: -_standing(row, key, TRAITS[key].usually)):
+        if len(points) < 2 and _standing(row, key, TRAITS[key].usually) >= MARKED:
+            points[key] = _trait(row, key, TRAITS[key].usually)
+    return "; ".join(points.values()) or _fact(row, "population")
+
+
+def drawback(row: Row, query: Query) -> str:
+    if missed := [limit for limit in query.limits if not limit.is_met(row)]:
+        return "; ".join(_miss(row, limit) for limit in missed)
+    wishes = [wish for wish in scored_preferences(query) if wish.weight >= 1]
+    # Going against a wish counts for more than what the person did not bring up.
+    faults = [(wish.measure, _opposite(wish.direction), 0.25) for wish in wishes]
+    faults += [
+        (key, _opposite(trait.usually), 0)
+        for key, trait in TRAITS.items()
+        if trait.warn and has_figures(key) and key not in _own_terms(query)
+    ]
+    marked = [fault for fault in faults if _standing(row, *fault[:2]) >= MARKED]
+    if not marked:
+        return "nothing stands out in these figures"
+    key, direction, _ = max(marked, key=lambda fault: _standing(row, *fault[:2]) + fault[2])
+    return _trait(row, key, direction)
+
+
+def _own_terms(query: Query) -> set[str]:
+    """The measures on which the person has said what is good enough."""
+    keys = {p.measure for p in scored_preferences(query)} | {limit.measure for limit in query.limits}
+    return keys | set(query.ignore) | ({"rent_2br"} if keys & {"rent_1br", "rent_3br"} else set())
+
+
+def _standing(row: Row, key: str, direction: str) -> float:
+    """The share of cities that this one passes in that direction."""
+    if (value := figure(row, key)) is None:
+        return 0.5
+    rank = rank_among(known(load_table().rows, key), value)
+    return rank if direction == "high" else 1 - rank
+
+
+def _trait(row: Row, key: str, direction: str) -> str:
+    if key not in TRAITS or not TRAITS[key].figure:
+        return _fact(row, key)
+    return f"{TRAITS[key].name(direction)} ({TRAITS[key].figure.format(shown(row, key))})"
+
+
+def _fact(row: Row, key: str) -> str:
+    if place := place_in(key):
+        return (
+            f"in {place}" if figure(row, key) == 0 and "," not in place else f"{shown(row, key)} from {place}"
+        )
+    if key == "taxes_wages":
+        return TRAITS[key].name("high" if row[key] else "low")
+    return f"{measure_of(key).label} {shown(row, key)}"
+
+
+def _miss(row: Row, limit: Limit) -> str:
+    if limit.measure in CATEGORIES or isinstance(limit.value, bool):
+        return f'misses your limit "{limit.text}"'
+    if figure(row, limit.measure) is None:
+        return f"its {measure_of(limit.measure).label} is unknown"
+    return f"{_fact(row, limit.measure)}, against your limit of {measure_of(limit.measure).show(limit.value)}"
+
+
+def _opposite(direction: str) -> str:
+    return "low" if direction == "high" else "high"

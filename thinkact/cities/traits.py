@@ -1,0 +1,78 @@
+"""What a low or a high figure means to someone who would live there."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Trait:
+    low: str
+    high: str
+    figure: str = "{}"
+    """How the figure reads beside those words."""
+    usually: str = ""
+    """The way that most people want it, if they agree."""
+    warn: bool = False
+    """Being far the other way is a drawback even if nobody asked."""
+    stand_in: str = ""
+    """A measure that moves with this one, for when this has no figures. With a minus, against it."""
+
+    def name(self, direction: str) -> str:
+        return self.low if direction == "low" else self.high
+
+
+def _risk(name: str) -> Trait:
+    return Trait(f"low {name} risk", f"high {name} risk", usually="low", warn=name == "natural disaster")
+
+
+TRAITS = {
+    "rent_1br": Trait("low rent", "high rent", "{} for one bedroom", "low"),
+    "rent_2br": Trait("low rent", "high rent", "{} for two bedrooms", "low", warn=True),
+    "rent_3br": Trait("low rent", "high rent", "{} for three bedrooms", "low"),
+    "home_value": Trait("affordable homes", "expensive homes", "typically {}", "low", warn=True),
+    "household_income": Trait("low incomes", "high incomes", "{} a household", "high"),
+    "poverty_percent": Trait("little poverty", "high poverty", "{} of people", "low", warn=True),
+    "weekly_wage": Trait("low pay", "good pay", "{} a week", "high", warn=True),
+    "job_growth_percent": Trait("slow job growth", "job growth", "{} in a year", "high"),
+    "taxes_wages": Trait("no state tax on wages", "a state tax on wages", "", "low"),
+    "population": Trait("small size", "big-city size", "{} people"),
+    "metro_population": Trait("a small metro area", "a large metro area", "{} people"),
+    "median_age": Trait("a young population", "an older population", "median age {}"),
+    "degree_percent": Trait("few graduates", "educated neighbors", "{} have a degree", "high"),
+    "students_percent": Trait("few students", "a college-town feel", "{} are students", "high"),
+    "children_percent": Trait("few families", "many families", "{} are children", "high"),
+    "seniors_percent": Trait("few retirees", "many retirees", "{} are seniors", "high"),
+    "density": Trait("room to spread out", "walkable density", "{}", "high"),
+    "car_free_percent": Trait("car dependence", "life without a car", "{} of households have none", "high"),
+    "commute_minutes": Trait("short commutes", "long commutes", "{}", "low", warn=True),
+    "airport_miles": Trait("an airport close by", "a long way to a busy airport", "{}", "low", warn=True),
+    "elevation_ft": Trait("low altitude", "high altitude"),
+    "mountains_ft": Trait("flat land", "mountains nearby", "a rise of {} within 30 miles", "high"),
+    "coast_miles": Trait("the sea close by", "a long way to the sea", "{}", "low"),
+    "great_lake_miles": Trait("a Great Lake close by", "a long way to the Great Lakes", "{}", "low"),
+    "january_mean_f": Trait("cold winters", "warm winters", "January averages {}", "high", warn=True),
+    "july_mean_f": Trait("cool summers", "hot summers", "July averages {}", "low", warn=True),
+    "mild_months": Trait("little mild weather", "mild weather", "{} a year", "high"),
+    "precipitation_in": Trait("a dry climate", "a wet climate", "{} a year", "low", warn=True),
+    "summer_dew_point_f": Trait("dry summer air", "muggy summers", "dew point {}", "low", warn=True),
+    "sunshine": Trait("gray skies", "sunshine", "{}", "high", warn=True),
+    "july_high_f": Trait(
+        "cool summer days", "hot summer days", "July highs of {}", "low", stand_in="july_mean_f"
+    ),
+    "january_low_f": Trait(
+        "cold nights", "mild winter nights", "January lows of {}", "high", stand_in="january_mean_f"
+    ),
+    "snow_in": Trait("little snow", "snowy winters", "{} a year", stand_in="-january_mean_f"),
+    "hot_days": Trait("few hot days", "many hot days", "{} a year", "low", stand_in="july_mean_f"),
+    "freezing_nights": Trait(
+        "little frost", "frequent frost", "{} a year", "low", stand_in="-january_mean_f"
+    ),
+    "rainy_days": Trait("few rainy days", "many rainy days", "{} a year", "low", stand_in="precipitation_in"),
+    "median_aqi": Trait("clean air", "polluted air", "median AQI {}", "low"),
+    "bad_air_days": Trait("few bad air days", "many bad air days", "{} a year", "low", warn=True),
+    "hazard_risk": _risk("natural disaster"),
+    "wildfire_risk": _risk("wildfire"),
+    "hurricane_risk": _risk("hurricane"),
+    "earthquake_risk": _risk("earthquake"),
+    "tornado_risk": _risk("tornado"),
+    "coastal_flood_risk": _risk("coastal flood"),
+}

@@ -1,0 +1,50 @@
+"""`thinkact ask`: one question."""
+
+import argparse
+import uuid
+from typing import TYPE_CHECKING, Any
+
+from thinkact.cli.conversation import Conversation, add_agent_options, agent_keywords, agent_options, task_of
+from thinkact.cli.output import print_result
+from thinkact.errors import InputError
+from thinkact.methods import METHODS, solve
+from thinkact.text import checked_question
+
+if TYPE_CHECKING:
+    from thinkact import Result
+
+
+def register(commands: Any) -> None:
+    parser = commands.add_parser("ask", help="answer one question")
+    parser.add_argument("question")
+    add_agent_options(parser)
+    parser.add_argument("--method", choices=METHODS, default="react", metavar="M", help=", ".join(METHODS))
+    parser.add_argument("--json", action="store_true", help="print the whole result as JSON")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    question = checked_question(args.question)
+    result = _on_thread(question, args) if args.method == "react" else _by_method(question, args)
+    print_result(result, args.json, args.quiet)
+
+
+def _on_thread(question: str, args: argparse.Namespace) -> "Result":
+    from thinkact.threads import open_threads
+
+    options = agent_options(args)
+    name = uuid.uuid4().hex[:8] if args.thread is None else args.thread
+    with open_threads() as threads:
+        return Conversation(threads, name, options, verbose=not args.quiet).ask(question)
+
+
+def _by_method(question: str, args: argparse.Namespace) -> "Result":
+    if args.thread or args.approve:
+        raise InputError("--thread and --approve need a single run: leave out --method.")
+    from thinkact.methods.base import Problem
+    from thinkact.models import load_model
+
+    options = agent_options(args)
+    model = load_model(options["model"])
+    problem = Problem(question, task_of(options), model, agent_keywords(options), verbose=not args.quiet)
+    return solve(args.method, problem)

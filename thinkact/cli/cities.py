@@ -1,0 +1,124 @@
+"""`thinkact cities`: the table, without a model."""
+
+import argparse
+import csv
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from thinkact.cli.output import print_json, print_markdown
+from thinkact.errors import InputError
+
+if TYPE_CHECKING:
+    from thinkact.cities.table import Row
+
+ROWS_ON_SCREEN = 20
+
+
+def register(commands: Any) -> None:
+    actions = commands.add_parser("cities", help="use the table of cities without a model").add_subparsers(
+        metavar="ACTION", required=True
+    )
+
+    def add(name: str, run: Any, meaning: str) -> Any:
+        parser = actions.add_parser(name, help=meaning)
+        parser.set_defaults(run=run)
+        return parser
+
+    listing = add("list", list_cities, "filter and rank cities")
+    listing.add_argument(
+        "--where", action="append", default=[], metavar="LIMIT", help='as "rent_2br <= 1500"'
+    )
+    listing.add_argument("--prefer", action="append", default=[], metavar="WISH", help='as "high sunshine"')
+    listing.add_argument(
+        "--limit", type=int, metavar="N", help=f"rows (default {ROWS_ON_SCREEN}; all in CSV or JSON)"
+    )
+    form = listing.add_mutually_exclusive_group()
+    form.add_argument("--csv", action="store_true", help="print every column as CSV")
+    form.add_argument("--json", action="store_true", help="print every column as JSON")
+
+    for parser, count in (
+        (add("show", show, "every figure for one city"), 1),
+        (add("compare", show, "every figure for several cities, side by side"), "+"),
+    ):
+        parser.add_argument("names", nargs=count, metavar="CITY", help='as "Denver, CO"')
+        parser.add_argument("--json", action="store_true", help="print JSON")
+        parser.set_defaults(single=count == 1)
+
+    add("measures", measures, "the names to use in --where and --prefer")
+    refreshing = add("refresh", refresh, "add climate normals, air quality, hazard risk and current rents")
+    refreshing.add_argument(
+        "--from", dest="folder", type=Path, metavar="DIR", help="read files saved by hand"
+    )
+
+
+def list_cities(args: argparse.Namespace) -> None:
+    from thinkact.cities.figures import figure, place_in
+    from thinkact.cities.language import parse_query
+    from thinkact.cities.shortlist import shortlist
+    from thinkact.cities.table import load_table
+
+    if args.limit is not None and args.limit < 1:
+        raise InputError(f"--limit should be greater than 0, not {args.limit}.")
+    query = parse_query(";".join([*args.where, *args.prefer]))
+    found = shortlist(query)
+    for note in [*([] if found.matches else ["No city meets every limit."]), *found.advice, *found.gaps()]:
+        print(note, file=sys.stderr)
+    rows = found.matches
+    if not (query.preferences or query.like):
+        rows = sorted(rows, key=lambda row: -row["population"])
+    distances = [key for key in found.measures if place_in(key)]
+    rows = [row | {key: figure(row, key) for key in distances} for row in rows]
+    if args.json:
+        print_json(rows[: args.limit])
+    elif args.csv:
+        writer = csv.DictWriter(sys.stdout, [*load_table().rows[0], *distances], lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(
+            row | {"monthly_mean_f": " ".join(map(str, row["monthly_mean_f"]))} for row in rows[: args.limit]
+        )
+    elif rows:
+        _print_rows(rows[: args.limit or ROWS_ON_SCREEN], found.measures, len(rows))
+
+
+def show(args: argparse.Namespace) -> None:
+    from thinkact.cities.answer import table_of
+    from thinkact.cities.language import find_city
+    from thinkact.cities.markdown import table_text
+    from thinkact.cities.table import load_table
+
+    rows = [find_city(name, guess=not args.single) for name in args.names]
+    if args.json:
+        print_json(rows[0] if args.single else rows)
+    else:
+        print_markdown(table_text([row["name"] for row in rows], table_of(rows, list(load_table().measures))))
+
+
+def measures(args: argparse.Namespace) -> None:
+    from thinkact.cities.figures import has_figures, measure_of
+    from thinkact.cities.markdown import grid
+    from thinkact.cities.measures import MEASURES
+
+    lines = [["Measure", "Meaning", "Unit", "Source"]]
+    for measure in map(measure_of, MEASURES):
+        year = measure.year if has_figures(measure.key) else "after `thinkact cities refresh`"
+        lines.append([measure.key, measure.label, measure.unit, f"{measure.source}, {year}"])
+    print_markdown(grid(lines))
+
+
+def refresh(args: argparse.Namespace) -> int:
+    from thinkact.cities.refresh import refresh as refresh_table
+
+    print("Reading the publishers' files. All of NOAA's take a minute or more.", file=sys.stderr)
+    outcomes = refresh_table(args.folder)
+    for outcome in outcomes:
+        print(outcome, file=sys.stderr if outcome.error else sys.stdout)
+    return int(any(outcome.error for outcome in outcomes))
+
+
+def _print_rows(rows: list["Row"], keys: list[str], total: int) -> None:
+    from thinkact.cities.answer import table_of
+    from thinkact.cities.markdown import table_text
+
+    print_markdown(table_text([row["name"] for row in rows], table_of(rows, keys), city_a_line=True))
+    print(f"\n{len(rows)} of {total:,} cities", file=sys.stderr)

@@ -1,0 +1,140 @@
+"""What `ask`, `chat` and `threads resume` share: the agent's options, and a run on a stored thread."""
+
+import argparse
+import shlex
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from thinkact.errors import ModelError
+from thinkact.text import printable
+
+if TYPE_CHECKING:
+    from thinkact import Agent, Result, Task
+    from thinkact.threads import Threads
+
+Options = dict[str, Any]
+
+_LIMITS = {
+    "max_steps": (int, "model calls for a question before a best answer is forced (default 20)"),
+    "max_tokens": (int, "the same, in tokens"),
+    "max_seconds": (float, "the same, in seconds"),
+    "tool_timeout": (float, "seconds that one Action may take (default 60)"),
+    "search_max_length": (int, "characters kept from one web search (default 1000)"),
+    "context_window": (int, "the model's context window in tokens, if it is not known"),
+}
+
+
+def add_agent_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", metavar="NAME", help="local (default), bedrock, openai:NAME, ...")
+    subject = parser.add_mutually_exclusive_group()
+    subject.add_argument("--task", choices=["city", "web", "wikipedia"], help="default: city")
+    subject.add_argument("--corpus", metavar="PATH", type=Path, help="answer from a folder of your own files")
+    parser.add_argument("--thread", metavar="NAME", help="start or continue the conversation of this name")
+    parser.add_argument("--instructions", metavar="FILE", type=Path, help="text to add to the prompt")
+    parser.add_argument("--approve", metavar="TOOL", action="append", default=[], help="ask before it runs")
+    parser.add_argument("--offline", action="store_true", help="let no tool go to the network")
+    parser.add_argument("--quiet", action="store_true", help="do not show the steps")
+    limits = parser.add_argument_group("limits")
+    for name, (kind, meaning) in _LIMITS.items():
+        limits.add_argument(f"--{name.replace('_', '-')}", metavar="N", type=_positive(kind), help=meaning)
+    limits.add_argument("--summarize", action="store_true", help="summarise steps that no longer fit")
+
+
+def agent_options(args: argparse.Namespace) -> Options:
+    """The options as JSON, to be stored with the thread."""
+    from thinkact.environment import default_model
+    from thinkact.records import read_text
+
+    options = {name: getattr(args, name) for name in (*_LIMITS, "task", "offline", "summarize")}
+    options["model"] = default_model() if args.model is None else args.model
+    options["approve"] = [name.strip() for names in args.approve for name in names.split(",")]
+    options["corpus"] = args.corpus and str(args.corpus.resolve())
+    options["instructions"] = args.instructions and read_text(args.instructions).strip()
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def task_of(options: Options) -> "Task":
+    from thinkact.environment import is_offline
+    from thinkact.tasks import named_task
+
+    if "corpus" in options:
+        from thinkact.tasks.wikipedia import corpus_task
+
+        return corpus_task(Path(options["corpus"]))
+    offline = options["offline"] or is_offline()
+    return named_task(options.get("task", "city"), options.get("search_max_length", 1000), offline)
+
+
+def agent_keywords(options: Options) -> Options:
+    return {name: value for name, value in options.items() if name not in ("model", "task", "corpus")}
+
+
+def build_agent(options: Options, **keywords: Any) -> "Agent":
+    from thinkact import Agent
+    from thinkact.models import load_model
+
+    # As an object, the model also takes over a run that began on another.
+    return Agent(load_model(options["model"]), task=task_of(options), **agent_keywords(options), **keywords)
+
+
+class Conversation:
+    def __init__(self, threads: "Threads", name: str, options: Options, verbose: bool) -> None:
+        self._threads, self._name, self._options, self._verbose = threads, name, options, verbose
+        self._agent = build_agent(options, checkpointer=threads.checkpointer)
+
+    def ask(self, question: str) -> "Result":
+        def begin() -> "Result":
+            self._threads.note(self._name, question, self._options)
+            return self._agent.ask(question, thread=self._name, verbose=self._verbose)
+
+        return self._to_the_end(begin)
+
+    def resume(self) -> "Result":
+        return self._to_the_end(lambda: self._agent.resume(self._name, verbose=self._verbose))
+
+    def _to_the_end(self, begin: Callable[[], "Result"]) -> "Result":
+        way_back = f"To go on from here: thinkact threads resume {shlex.quote(self._name)}"
+        try:
+            with self._threads.claimed(self._name):
+                result = begin()
+                while result.status == "paused" and (decision := _decide(result.details["pending"])):
+                    result = self._agent.resume(self._name, decision, verbose=self._verbose)
+        except ModelError as error:
+            raise ModelError(f"{error} {way_back}") from error
+        except KeyboardInterrupt:
+            print(f"\nStopped. {way_back}", file=sys.stderr)
+            raise
+        if result.status == "paused":
+            print(f"\n{way_back}", file=sys.stderr)
+        return result
+
+
+def prompt_line(prompt: str) -> str | None:
+    """A line from the person, or None at the end of input. The prompt stays out of standard output."""
+    print(printable(prompt), end="", file=sys.stderr, flush=True)
+    line = sys.stdin.readline()
+    return line.strip() if line else None
+
+
+def _decide(pending: dict[str, str]) -> Any:
+    question = f"Run {pending['name']}[{pending['argument']}]? [y]es, [n]o or [e]dit: "
+    while (reply := prompt_line(question)) is not None:
+        match reply.lower():
+            case "y" | "yes" | "a" | "approve":
+                return "approve"
+            case "n" | "no" | "r" | "reject":
+                return "reject"
+            case "e" | "edit" if argument := prompt_line("New argument: "):
+                return {"edit": argument}
+    return None
+
+
+def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not (value := kind(text)) > 0:
+            raise argparse.ArgumentTypeError(f"should be greater than 0, not {text}")
+        return value
+
+    return number

@@ -1,0 +1,82 @@
+"""`thinkact threads`: the stored conversations."""
+
+import argparse
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from thinkact.cli.conversation import Conversation
+from thinkact.cli.output import print_json, print_markdown, print_result
+from thinkact.text import printable, shorten
+
+if TYPE_CHECKING:
+    from thinkact.threads import Threads
+
+EXPORT_VERSION = 1
+
+
+def register(commands: Any) -> None:
+    parser = commands.add_parser("threads", help="list, show, export, resume or delete conversations")
+    parser.set_defaults(run=run, action=list_threads, json=False)
+    actions = parser.add_subparsers(metavar="ACTION")
+
+    def add(name: str, action: Any, meaning: str) -> Any:
+        command = actions.add_parser(name, help=meaning)
+        command.set_defaults(action=action)
+        if name != "list":
+            command.add_argument("name")
+        if name in ("list", "show", "resume"):
+            command.add_argument("--json", action="store_true", help="print JSON")
+        return command
+
+    add("list", list_threads, "name each thread, the newest first")
+    add("show", show, "print a thread's questions, steps and answers")
+    add("export", export, "print a whole thread as JSON")
+    resuming = add("resume", resume, "go on with a run that failed, was stopped or is paused")
+    resuming.add_argument("--model", metavar="NAME", help="go on with another model")
+    resuming.add_argument("--quiet", action="store_true", help="do not show the steps")
+    add("delete", delete, "delete a thread")
+
+
+def run(args: argparse.Namespace) -> None:
+    from thinkact.threads import open_threads
+
+    with open_threads() as threads:
+        args.action(threads, args)
+
+
+def list_threads(threads: "Threads", args: argparse.Namespace) -> None:
+    index = threads.index()
+    if args.json:
+        print_json(index)
+        return
+    width = max((len(entry["thread"]) for entry in index), default=0)
+    for entry in index:
+        when = datetime.fromisoformat(entry["updated"]).astimezone()
+        question = shorten(" ".join(entry["question"].split()), 70)
+        print(printable(f"{entry['thread']:<{width}}  {when:%Y-%m-%d %H:%M}  {question}"))
+
+
+def show(threads: "Threads", args: argparse.Namespace) -> None:
+    if args.json:
+        export(threads, args)
+        return
+    for result in threads.results(args.name):
+        print(printable(f"Question: {result['question']}"))
+        for step in result["trajectory"]:
+            print(printable(f"{step['type']}: {step['content']}"))
+        print(f"Status: {result['status']}\n")
+        print_markdown(result.get("answer", "") + "\n")
+
+
+def export(threads: "Threads", args: argparse.Namespace) -> None:
+    print_json({"version": EXPORT_VERSION, "thread": args.name, "results": threads.results(args.name)})
+
+
+def resume(threads: "Threads", args: argparse.Namespace) -> None:
+    options = threads.options(args.name) | ({"model": args.model} if args.model else {})
+    result = Conversation(threads, args.name, options, verbose=not args.quiet).resume()
+    print_result(result, args.json, args.quiet)
+
+
+def delete(threads: "Threads", args: argparse.Namespace) -> None:
+    threads.delete(args.name)

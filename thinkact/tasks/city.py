@@ -1,0 +1,128 @@
+"""The city advisor: which US city to live in."""
+
+import re
+from dataclasses import replace
+from functools import partial
+
+from thinkact.cities.language import GUIDE, parse_query
+from thinkact.cities.measures import MEASURES
+from thinkact.cities.places import AmbiguousPlaceError
+from thinkact.cities.shortlist import shortlist
+from thinkact.errors import InputError, ToolError
+from thinkact.grammar import Move
+from thinkact.steps import FINISH
+from thinkact.tasks.base import Episode, Task
+from thinkact.tasks.city_answer import check, earlier_query, present, read_by_rules, steps_of
+from thinkact.text import shorten
+from thinkact.tools.base import Tool
+from thinkact.tools.web import web_search
+
+ROLE = """\
+You help someone choose a US city to live in.
+1. Run Cities once, with every limit that they state, in the measures' units, and with their preferences. A \
+fact about their life now is no limit. Add no limit of your own, except to read "near" (100 miles of a city, \
+50 of a state). Plain "rent" is rent_2br. On a follow-up, repeat their query so far with the change.
+2. If a wish goes beyond the measures (things to do, jobs, schools, crime), put it in a `research` clause, and \
+then Search for it in each of the top three cities, all in one reply.
+3. Finish with a paragraph or two that begins with your pick's name. Say why it suits them, name the specific \
+places and facts that you found, with Markdown links, and say when an alternative would be better. Copy figures \
+and links exactly from Observations. Code adds each city's drawback, a table and sources: do not repeat those. \
+If no city fits, say so, and never loosen a limit yourself.
+Three answers need no Cities:
+Finish[Clarify: your question], only if an ambiguous place name decides the answer.
+Finish[Out of scope: a short, polite refusal], for another country or another subject.
+Finish[Follow-up: your answer], for a question about cities already given that changes no wish."""
+
+EXAMPLE = """\
+Question: I pay $2,600 for a one-bedroom and want to halve that. I kayak, and I won't live in Texas.
+Thought: Half is $1,300. The table has nothing on kayaking.
+Action: Cities[rent_1br <= 1300; state not in TX; research kayaking]
+Observation: Cities that meet every limit: 1,480. The best first:
+Alder, WI: one-bedroom rent $1,210. Drawback: cold winters (January averages 19°F).
+Thought: Now the kayaking.
+Action: Search[Alder WI kayaking rivers lakes]
+Observation: Paddling Alder (https://example.org/paddle): The Fox Creek water trail runs 12 miles.
+Thought: That is enough.
+Action: Finish[Alder, WI halves your rent, at $1,210, and you can paddle the 12 miles of the \
+[Fox Creek water trail](https://example.org/paddle).]"""
+
+GUIDED_ROLE = "You help someone choose a US city to live in. Say only what the Observations show."
+
+GUIDED_EXAMPLE = """\
+Question: Where can I find short commutes? I kayak.
+Thought: I will rank the cities by their wishes.
+Action: Cities[low commute_minutes; research kayaking]
+Observation: Alder, WI: short commutes (17 minutes). Drawback: cold winters.
+Thought: Alder comes first.
+Action: Finish[Alder, WI suits you for its short commutes, if you can accept cold winters.]"""
+
+MOST_GUIDED_SEARCHES = 3
+
+
+def city_task(search_max_length: int, offline: bool) -> Task:
+    search = web_search(search_max_length, offline)
+    measures = ", ".join(
+        f"{m.key} ({m.unit}{', may lack data' * m.needs_refresh})" for m in MEASURES.values()
+    )
+    description = f"Filters and ranks US cities. {GUIDE}\nMeasures: {measures}."
+    task = Task(
+        role=ROLE,
+        tools=[Tool("Cities", description, _cities, argument="query"), search],
+        examples=[EXAMPLE],
+        prepare=_prepare,
+        check=partial(check, offline=offline),
+        present=partial(present, offline=offline),
+    )
+    # A small model cannot write the query. Rules read it, and the grammar holds the model to it.
+    guided = replace(
+        task,
+        role=GUIDED_ROLE,
+        tools=[Tool("Cities", "Ranks US cities.", partial(_cities, brief=True), argument="query"), search],
+        examples=[GUIDED_EXAMPLE],
+        prepare=_prepare_guided,
+        moves=partial(_guided_moves, offline=offline),
+        history=0,
+    )
+    return replace(task, guided=guided)
+
+
+def _cities(query: str, brief: bool = False) -> str:
+    try:
+        return shortlist(parse_query(query)).observation(brief)
+    except AmbiguousPlaceError as error:
+        raise ToolError(
+            f"{error} If the person's words do not settle it, ask with Finish[Clarify: ...]."
+        ) from None
+    except InputError as error:
+        raise ToolError(str(error)) from None
+
+
+def _prepare(episode: Episode) -> str:
+    # A question that is itself a query is taken exactly, on any model.
+    if exact := re.fullmatch(r"Cities\[(.*)\]", episode.question.strip(), re.S | re.I):
+        episode.state["query"] = str(parse_query(exact[1]))
+        return f"Advise me by exactly this query: Cities[{episode.state['query']}]"
+    query = earlier_query(episode)
+    return f"{episode.question}\n(Their query so far: {query})" if query else episode.question
+
+
+def _prepare_guided(episode: Episode) -> str:
+    _prepare(episode)
+    if not episode.state:
+        episode.state.update(read_by_rules(episode))
+    return shorten(episode.question, 500)
+
+
+def _guided_moves(episode: Episode, offline: bool) -> list[Move]:
+    if "reply" in episode.state:
+        return [Move(FINISH, choices=[episode.state["reply"]])]
+    if not steps_of("cities", episode):
+        return [Move("Cities", choices=[episode.state["query"]])]
+    found = shortlist(parse_query(episode.state["query"]))
+    if not found.matches:
+        return [Move(FINISH, choices=["No city in the table is known to meet every limit."])]
+    pick, searches = found.cities[0]["name"], steps_of("search", episode)
+    topics = found.query.research[len(searches) : MOST_GUIDED_SEARCHES]
+    if topics and not offline and all("fault" not in seen for _, seen in searches):
+        return [Move("Search", choices=[f"{pick} {topics[0]}"])]
+    return [Move(FINISH, opening=f"{pick} suits you", length=240)]

@@ -1,0 +1,171 @@
+"""How the city advisor checks and presents an answer, from what happened in the episode."""
+
+import re
+from typing import Any
+
+from thinkact.cities.answer import bare_details, details_of
+from thinkact.cities.check import unseen, wrong_pick
+from thinkact.cities.figures import measure_of
+from thinkact.cities.language import parse_query
+from thinkact.cities.markdown import answer_text
+from thinkact.cities.places import AmbiguousPlaceError
+from thinkact.cities.query import CATEGORIES, Query, listed
+from thinkact.cities.reader import OutOfScopeError, read_request
+from thinkact.cities.shortlist import Shortlist, shortlist
+from thinkact.cities.states import STATES
+from thinkact.errors import InputError
+from thinkact.steps import Source, Step, observed
+from thinkact.tasks.base import Answer, Episode
+
+REFUSAL = "Sorry, I can only help with choosing a US city to live in. Tell me what you want from one."
+_OPENING = re.compile(r"\W*(clarify|out of scope|follow-up)\W*:\W*?\s*(?=\S)", re.I)
+
+
+def check(words: str, episode: Episode, offline: bool) -> str | None:
+    opening, words = _split(words)
+    query = _query(episode)
+    if opening == "follow-up" and not query and _earlier_details(episode):
+        return unseen(words, _evidence(episode, None))
+    if opening in ("clarify", "out of scope"):
+        return unseen(words, _evidence(episode, query))
+    if query is None:
+        return "Run Cities with the person's limits and preferences first: the pick must come from the table."
+    found = shortlist(query)
+    first_try = all(step.get("fault") != "rejected" for step in episode.trajectory)
+    if query.research and found.matches and first_try and not offline and not steps_of("search", episode):
+        return f"First Search for {listed(query.research)} in the top cities."
+    return wrong_pick(words, found) or unseen(words, _evidence(episode, query))
+
+
+def present(words: str | None, episode: Episode, offline: bool) -> Answer:
+    opening, words = _split(words or "")
+    query = _query(episode)
+    if opening in ("clarify", "out of scope"):
+        return Answer(words, details=bare_details(opening) | episode.state.get("unsettled", {}))
+    if opening == "follow-up" and not query:
+        changes = {"headline": "", "words": words, "findings": [], "notes": []}
+        return Answer(words, _web_sources(episode, words), _earlier_details(episode) | changes)
+    notes = (
+        []
+        if words
+        else ["The model gave no summary that passed the checks, so this is from the table alone."]
+    )
+    if query is None:
+        read = read_by_rules(episode)
+        if "query" not in read:
+            return present(read["reply"], Episode(episode.question, state=read), offline)
+        query = parse_query(read["query"])
+    found = shortlist(query)
+    cited = _web_sources(episode, words)
+    findings = [] if cited else _findings(episode)
+    if found.matches:
+        notes = _research_notes(query, episode, offline) + notes
+    details = details_of(found, words, findings, notes)
+    sources = [*cited, *_web_sources(episode, " ".join(f["url"] for f in findings)), *_table_sources(found)]
+    return Answer(answer_text(details), sources, details)
+
+
+def read_by_rules(episode: Episode) -> dict[str, Any]:
+    """The request's `query`, or else the `reply` that a person should get."""
+    earlier, request = _earlier_details(episode), _with_state_named(episode)
+    pick = earlier["cities"][0]["name"] if earlier.get("cities") else None
+    try:
+        return {"query": str(read_request(request, parse_query(earlier["query"]) if earlier else None, pick))}
+    except OutOfScopeError:
+        return {"reply": f"Out of scope: {REFUSAL}"}
+    except AmbiguousPlaceError as error:
+        question = (
+            f"Which {error.name} do you mean: {'; '.join(error.candidates[:-1])} or {error.candidates[-1]}?"
+        )
+        return {
+            "reply": f"Clarify: {question}",
+            "unsettled": {"request": request, "candidates": error.candidates},
+        }
+
+
+def earlier_query(episode: Episode) -> str | None:
+    return _earlier_details(episode).get("query")
+
+
+def steps_of(tool: str, episode: Episode) -> list[tuple[Step, Step]]:
+    return [pair for pair in observed(episode.trajectory) if pair[0]["name"].casefold() == tool]
+
+
+def _split(words: str) -> tuple[str, str]:
+    match = _OPENING.match(words)
+    return (match[1].lower(), words[match.end() :]) if match else ("", words)
+
+
+def _query(episode: Episode) -> Query | None:
+    """The one fixed beforehand, else the model's latest that could be read."""
+    tried = [seen.get("argument", action["argument"]) for action, seen in steps_of("cities", episode)]
+    for text in [episode.state["query"]] if "query" in episode.state else reversed(tried):
+        try:
+            return parse_query(text)
+        except InputError:
+            continue
+    return None
+
+
+def _earlier_details(episode: Episode) -> dict[str, Any]:
+    return next((past["details"] for past in reversed(episode.earlier) if "query" in past["details"]), {})
+
+
+def _with_state_named(episode: Episode) -> str:
+    """After "Which Springfield?", the reply "Illinois" stands for the request with that state put in."""
+    asked = episode.earlier[-1]["details"] if episode.earlier else {}
+    for name in asked.get("candidates", []):
+        city, state = name.split(", ")
+        if re.search(rf"\b({state}|(?i:{STATES[state]}))\b|^(?i:{state})\W*$", episode.question):
+            return re.sub(rf"(?i)\b{re.escape(city)}\b", name, asked["request"])
+    return episode.question
+
+
+def _evidence(episode: Episode, query: Query | None) -> list[str]:
+    seen = [
+        seen["content"] for action, seen in observed(episode.trajectory) if seen.get("fault") != "rejected"
+    ]
+    earlier = [text for past in episode.earlier for text in (past["question"], past["answer"])]
+    limits = [limit.text for limit in query.limits if limit.measure not in CATEGORIES] if query else []
+    return [episode.question, *seen, *earlier, *limits]
+
+
+def _findings(episode: Episode) -> list[dict[str, str]]:
+    """The search results, quoted, for when the model's own words link to none."""
+    findings: dict[str, dict[str, str]] = {}
+    for _, seen in steps_of("search", episode):
+        for source in seen.get("sources", [])[:3]:
+            text = seen["content"].partition(f"({source['url']}): ")[2].partition("\n")[0]
+            findings.setdefault(source["url"], {"title": source["title"], "url": source["url"], "text": text})
+    return list(findings.values())[:6]
+
+
+def _research_notes(query: Query, episode: Episode, offline: bool) -> list[str]:
+    if not query.research:
+        return []
+    topics = "; ".join(query.research)
+    searches = steps_of("search", episode)
+    if not any(seen.get("sources") for _, seen in searches):
+        why = (
+            "this run is offline"
+            if offline
+            else "web search did not answer"
+            if searches
+            else "no search was made"
+        )
+        return [f"Not researched, because {why}: {topics}. The table has no data on that."]
+    return [
+        f"The table has no data on {topics}; what is said of that comes from a web search, and is not ranked."
+    ]
+
+
+def _web_sources(episode: Episode, text: str) -> list[Source]:
+    return [
+        source for step in episode.trajectory for source in step.get("sources", []) if source["url"] in text
+    ]
+
+
+def _table_sources(found: Shortlist) -> list[Source]:
+    return [
+        {"title": f"{m.source}, {m.year}", "url": m.url} for m in map(measure_of, found.measures) if m.url
+    ]
