@@ -130,14 +130,14 @@ class PageIndex:
 
     def search(self, words: Sequence[str]) -> Iterator[Hit]:
         """Passages that hold all the words, then those that hold the rarer ones."""
-        counts = {word: count for word in words if (count := self._count(word))}
-        rare = sorted((word for word in counts if counts[word] <= MOST_RANKED), key=counts.__getitem__)
-        common = sorted((word for word in counts if word not in rare), key=len, reverse=True)
-        del common[MOST_COMMON_WORDS:]
+        frequencies = {word: self._frequency(word, MOST_RANKED + 1) for word in words}
+        counts = {word: frequencies[word][0] for word in sorted(words, key=frequencies.__getitem__)}
+        rare = [word for word, count in counts.items() if 0 < count <= MOST_RANKED]
+        common = [word for word, count in counts.items() if count > MOST_RANKED][:MOST_COMMON_WORDS]
         while sum(counts[word] for word in rare) > MOST_RANKED:
             common.append(rare.pop())
         yield from self._hits(_joined(rare + common, "AND"))
-        if len(counts) > 1:
+        if len(rare + common) > 1:
             any_word = _joined(rare + common, "OR")
             yield from self._hits(
                 f"({_joined(rare, 'OR')}) AND ({any_word})" if rare and common else any_word
@@ -145,7 +145,7 @@ class PageIndex:
 
     def respelt(self, word: str) -> str:
         """The word, or if no page has it, a title's word that is nearly the same."""
-        if len(word) < 5 or not word.isalpha() or self._count(word, limit=1):
+        if len(word) < 5 or not word.isalpha() or self._frequency(word, limit=1)[0]:
             return word
         rows = self.db.execute(
             "SELECT term FROM title_words WHERE term >= ?1 AND term < ?1 || char(1114111)", (word[:2],)
@@ -153,9 +153,11 @@ class PageIndex:
         best = process.extractOne(word, [term for (term,) in rows], scorer=fuzz.ratio, score_cutoff=80)
         return str(best[0]) if best else word
 
-    def _count(self, word: str, limit: int = MOST_RANKED + 1) -> int:
-        query = "SELECT count(*) FROM (SELECT 1 FROM passages(?) LIMIT ?)"
-        return int(self.db.execute(query, (f'"{word}"', limit)).fetchone()[0])
+    def _frequency(self, word: str, limit: int) -> tuple[int, int]:
+        """Sorts the rarest first. Of words that reach the limit, the rarer reaches it at a later row."""
+        query = "SELECT count(*), -ifnull(max(rowid), 0) FROM (SELECT rowid FROM passages(?) LIMIT ?)"
+        count, last_row = self.db.execute(query, (f'"{word}"', limit)).fetchone()
+        return count, last_row
 
     def _hits(self, match: str) -> Iterator[Hit]:
         for row, score in self._ranked("passages", match, limit=200):
