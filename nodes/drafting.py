@@ -13,7 +13,7 @@ Round = dict[str, Any]
 """A draft's `answer`; then its `feedback`, `score` and `satisfied`, and whatever else its critic noted."""
 
 WRITE_TEXT = "Do what the request asks. Reply with the work itself, and no remarks about it."
-WRITE_CODE = "Write the Python that the request asks for, whole and with its imports, in one fenced block."
+WRITE_CODE = "Write the Python that is asked for in one fenced block, with its imports and no example calls."
 FEEDBACK_LENGTH = 8000
 FAULTS = {
     "empty": "The reply was empty.",

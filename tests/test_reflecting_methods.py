@@ -105,6 +105,7 @@ def test_reflexion_is_told_right_or_wrong_but_never_the_answer(attempt):
     ("task", "change", "cause"),
     [
         ("gsm8k", {"answer": "a few pens"}, "must be a number"),
+        ("humaneval", {"prompt": "Write it, please"}, "must be Python"),
         ("mbpp", {"test_list": []}, "no assert"),
         ("humaneval", {"test": "def check("}, "not valid Python"),
     ],

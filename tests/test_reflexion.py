@@ -181,3 +181,8 @@ def test_a_file_that_is_no_store_is_named_and_left_alone(two_lessons, capsys):
     assert main(["lessons"]) == 1
     assert f"{path} is damaged" in capsys.readouterr().err
     assert path.read_text() == "not a database" * 100
+
+
+def test_approval_is_never_skipped():
+    with pytest.raises(InputError, match="cannot pause"):
+        reflexion(agent_of(Scripted(act("look[attic]")), approve=["look"]), "Where?")

@@ -8,7 +8,7 @@ import warnings
 TRIMS = 200
 
 _FENCE = re.compile(
-    r"^([ \t]*)(`{3,}|~{3,})[ \t]*([\w+-]*)[^\n`]*\n(.*?)(?:^\1\2[`~]*[ \t]*$|\2\s*\Z|\Z)", re.M | re.S
+    r"^([ \t]*)(`{3,}|~{3,})[ \t]*+([\w+-]*+)[^\n`]*+\n(.*?)(?:^\1\2[`~]*[ \t]*$|\2\s*\Z|\Z)", re.M | re.S
 )
 _FENCE_AFTER_WORDS = re.compile(r"(?<=[:.]) ?(?=```py\w*\n)", re.I)
 _DEFINITION = re.compile(r"^(?:async def|def|class) (\w+)", re.M)

@@ -23,7 +23,7 @@ from thinkact.graph.reflexion import build_graph as build_reflexion
 from thinkact.lessons import open_store
 from thinkact.models import load_model
 from thinkact.models.base import Model
-from thinkact.nodes.choices import checked
+from thinkact.nodes.choices import MOST_ROUNDS, checked
 from thinkact.nodes.critics.base import Critic
 from thinkact.nodes.critics.function import function_critic
 from thinkact.nodes.critics.judge import judge
@@ -41,6 +41,8 @@ from thinkact.text import checked_question, printable
 from thinkact.trace import show_step
 
 AnyModel = str | BaseChatModel | Model
+
+_CANNOT_PAUSE = "Trials cannot pause for a person. Leave out approve, or run the reflexion graph itself."
 
 
 @dataclass(frozen=True)
@@ -81,13 +83,16 @@ def refine(
     context = checked(RefineContext, settings | {"critic": "self" if own or critic is None else critic})
     graph = build_refine(_model(default_model() if model is None else model), own)
     graph.checkpointer = checkpointer or (InMemorySaver() if critic == "human" else None)
-    start = {"request": checked_question(request, "request")}
-    start |= {} if draft is None else {"draft": checked_question(draft, "draft")}
-    state = _run(graph, start, context, 2 * context.rounds, thread, verbose or critic == "human")
+    request = checked_question(request, "request")
+    own_draft = {} if draft is None else {"draft": checked_question(draft, "draft")}
+    run = _Run(graph, context, thread, verbose or critic == "human")
+    state = run.start(request, {"request": request, **own_draft})
+    while critic == "human" and not state["status"] and (feedback := _typed_feedback()):
+        state = run.go(Command(resume=feedback))
     sandbox = next((one["sandbox"] for one in state["rounds"] if "sandbox" in one), None)
     answer = state["answer"] or state["written"]["answer"]
     status: Status = state["status"] or "paused"
-    return Refinement(answer, status, state["rounds"], state["usage"], sandbox, state["thread"])
+    return Refinement(answer, status, state["rounds"], state["usage"], sandbox, run.thread)
 
 
 def reflexion(
@@ -107,46 +112,57 @@ def reflexion(
         raise InputError("With tests, the tests are the evaluator. Give one or the other.")
     actor = _setup_of(agent)
     if actor._defaults["approve"]:
-        raise InputError(
-            "Trials cannot pause for approval. Leave out approve, or run the reflexion graph itself."
-        )
+        raise InputError(_CANNOT_PAUSE)
     context = checked(ReflexionContext, {"trials": trials, "tests": _source(tests)})
     setup = ReflexionSetup(actor, _evaluator(evaluator), None if reflector is None else _model(reflector))
     graph = build_reflexion(setup)
     graph.checkpointer = agent.graph.checkpointer
-    start = {"question": checked_question(question)}
+    question, run = checked_question(question), _Run(graph, context, thread, verbose)
     with open_store() if store is None else nullcontext(None if store is False else store) as graph.store:
-        state = _run(graph, start, context, 3 * context.trials, thread, verbose)
+        state = run.start(question, {"question": question})
+    if not state["status"]:
+        raise InputError(_CANNOT_PAUSE)
+    state["thread"] = run.thread
     return Result(**{field.name: state[field.name] for field in fields(Result)})
 
 
-def _run(
-    graph: Any, start: dict[str, str], context: Any, nodes: int, thread: str | None, verbose: bool
-) -> dict[str, Any]:
-    """The last state. A thread that has this same request unfinished goes on from where it stopped."""
-    name = thread or uuid.uuid4().hex[:12]
-    config = {"configurable": {"thread_id": name}, "recursion_limit": nodes + 10}
-    state = dict(graph.get_state(config).values) if graph.checkpointer else {}
-    is_unfinished = state.get("asked") == next(iter(start.values())) and not state["status"]
-    given: Any = None if is_unfinished else start
-    options = {"context": context, "stream_mode": ["updates", "values"], "subgraphs": True}
-    options["durability"] = "sync" if graph.checkpointer else None
-    while True:
+class _Run:
+    """One request on one thread. If the thread has it unfinished, it goes on from where it stopped."""
+
+    def __init__(self, graph: Any, context: Any, thread: str | None, verbose: bool) -> None:
+        self.thread = thread or uuid.uuid4().hex[:12]
+        self._graph, self._context, self._verbose = graph, context, verbose
+        # The graph's name keeps it apart from an agent's thread of the same name.
+        thread_id = f"{graph.name}:{self.thread}"
+        self._config = {"configurable": {"thread_id": thread_id}, "recursion_limit": 4 * MOST_ROUNDS}
+
+    def start(self, asked: str, given: dict[str, str]) -> dict[str, Any]:
+        state = self._graph.get_state(self._config).values if self._graph.checkpointer else {}
+        return self.go(None if state.get("asked") == asked and not state["status"] else given)
+
+    def go(self, given: Any) -> dict[str, Any]:
+        """The state at the end, or at a pause."""
+        state: dict[str, Any] = {}
+        options = {"context": self._context, "durability": "sync" if self._graph.checkpointer else None}
+        chunks = self._graph.stream(
+            given, self._config, stream_mode=["updates", "values"], subgraphs=True, **options
+        )
         try:
-            for inner, mode, chunk in graph.stream(given, config, **options):
+            for inner, mode, chunk in chunks:
                 if mode == "values" and not inner:
-                    state = chunk
-                elif mode == "updates" and verbose:
+                    state |= chunk
+                elif mode == "updates" and self._verbose:
                     _show(chunk, bool(inner))
         except ModelError as error:
-            error.thread = name
+            error.thread = self.thread
             raise
-        if state["status"]:
-            return state | {"thread": name}
-        print("Your feedback, or just Enter to accept: ", end="", file=sys.stderr, flush=True)
-        if not (line := sys.stdin.readline()):
-            return state | {"thread": name}
-        given = Command(resume=line.strip() or APPROVE)
+        return state
+
+
+def _typed_feedback() -> str | None:
+    print("Your feedback, or just Enter to accept: ", end="", file=sys.stderr, flush=True)
+    line = sys.stdin.readline()
+    return line.strip() or APPROVE if line else None
 
 
 def _show(updates: Mapping[str, Any], inner: bool) -> None:

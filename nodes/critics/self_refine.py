@@ -27,6 +27,8 @@ REVISION_GUIDE = """\
 When you get feedback, change what it rightly faults and keep the rest. For example, the draft "See you \
 soon." with the feedback "It omits the day, Monday." becomes "See you on Monday.\""""
 
+# One whole sentence: cut short by a length limit, a small model reads the rating as more of its sentence.
+_SENTENCE = r'([^\n.] | "." [^ \n]){8,400} ". "'
 _RATING = re.compile(r"(?<![\d./])([0-5](?:\.\d)?)\s*(?:/|out of)\s*5(?![\d/])")
 
 
@@ -34,9 +36,8 @@ def self_refine(dimensions: Sequence[str] = DIMENSIONS, code: bool = False) -> C
     if isinstance(dimensions, str) or not dimensions or not all(name.strip() for name in dimensions):
         raise InputError(f"dimensions should be a list of names, such as {list(DIMENSIONS)}.")
     names = ", ".join(dimensions)
-    grammar = "root ::= " + " ".join(
-        rf'{_literal(name)} ": " [^\n/]{{10,160}} " " [1-5] "/5\n"' for name in dimensions
-    )
+    lines = [rf'{_literal(name)} ": " {_SENTENCE} [1-5] "/5\n"' for name in dimensions]
+    grammar = f"root ::= {' '.join(lines)}"
 
     def review(draft: Draft) -> Feedback:
         question = f"Request: {draft.request}\nDraft: {draft.text}\nDimensions: {names}"

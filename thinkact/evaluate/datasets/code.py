@@ -26,6 +26,8 @@ def load_humaneval(path: Path) -> list[Item]:
     task, items = code_task(), []
     for record in read_records(path, ["prompt", "entry_point", "test"]):
         prompt, name = record.need("prompt", str), record.text("entry_point")
+        if not parsed(prompt):
+            raise record.error("'prompt' must be Python: a function's first line and its docstring.")
         gold = {
             "given": prompt,
             "name": name,
@@ -41,7 +43,7 @@ def load_mbpp(path: Path) -> list[Item]:
     """The problem shows its first test, which alone gives the function's name."""
     task, items = code_task(), []
     for record in read_records(path, ["test_list"]):
-        tests = [str(test) for test in record.need("test_list", list)]
+        tests = [str(test).strip() for test in record.need("test_list", list)]
         setup = [*(record.get("test_imports") or []), record.get("test_setup_code") or ""]
         gold = {"tests": _valid("\n".join([*map(str, setup), *tests]), record)}
         request = record.text("text" if record.get("prompt") is None and record.get("text") else "prompt")

@@ -33,7 +33,9 @@ def read_suite(source: str) -> list[Cell]:
             is_test = not isinstance(node, Function | ast.ClassDef) and _checks(node, helpers)
             cells.append(Cell(ast.unparse(_Rewriter().visit(node)), label, is_test))
     except SyntaxError as error:
-        raise InputError(f"The tests are not valid Python: {error.msg}, on line {error.lineno}.") from None
+        raise InputError(
+            f"The tests are not valid Python: {error.msg}, on line {error.lineno or 1}."
+        ) from None
     except (RecursionError, MemoryError):
         raise InputError("The tests are nested too deeply to read.") from None
     if not any(cell.is_test for cell in [*cells, *calls]):
