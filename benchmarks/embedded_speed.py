@@ -1,6 +1,6 @@
 """What the embedded model's settings cost and gain. Each setting runs in a process of its own.
 
-python benchmarks/embedded_speed.py speed|busy|quality|prefix|memory [--model HUB_REPO]
+python benchmarks/embedded_speed.py speed|attention|busy|quality|prefix|memory [--model HUB_REPO]
 """
 
 import argparse
@@ -104,6 +104,18 @@ def speed(model: str) -> None:
             show(f"{quantisation}, {threads} threads", figures)
 
 
+def attention(model: str) -> None:
+    half, eight = 1, 8  # ggml's numbers for F16 and Q8_0
+    for label, flash, keys, values in (
+        ("flash", 1, half, half),
+        ("flash, 8-bit keys and values", 1, eight, eight),
+        ("plain", 0, half, half),
+        ("plain, 8-bit keys", 0, eight, half),
+    ):
+        settings = {"flash_attn_type": flash, "cache_type_k": keys, "cache_type_v": values}
+        show(label, alone(rates, model, 1200, threads=1, **settings))
+
+
 def busy(model: str) -> None:
     """With one other program that wants a whole core. 300000 spins is OpenMP's default."""
     with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as other:
@@ -130,7 +142,9 @@ def memory(model: str) -> None:
 
 
 if __name__ == "__main__":
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (speed, busy, quality, prefix, memory)}
+    benchmarks = {
+        benchmark.__name__: benchmark for benchmark in (speed, attention, busy, quality, prefix, memory)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("--model", default=FALLBACK)
