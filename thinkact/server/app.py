@@ -8,18 +8,20 @@ from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
 
 from thinkact.environment import default_model
 from thinkact.models import embedded
+from thinkact.server.access import allowed_origins, users_by_token
 from thinkact.server.guard import Guard
 
 _FILES = {path.name: path for path in Path(__file__).with_name("page").iterdir()}
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
 mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers will not run
 
 app = FastAPI(openapi_url=None)
-app.add_middleware(Guard)
+# Read now, so that a wrong setting stops the server. Aegra would go on without an auth module that fails.
+app.add_middleware(Guard, origins=allowed_origins(), has_tokens=bool(users_by_token()))
 
 
 @app.get("/")

@@ -4,9 +4,8 @@ from typing import Any
 
 from langgraph_sdk import Auth
 
+from thinkact.lessons import LOCAL_USER
 from thinkact.server.access import user_of, users_by_token
-
-ONLY_USER = "local"
 
 auth = Auth()
 _users = users_by_token()
@@ -16,7 +15,7 @@ _users = users_by_token()
 async def authenticate(headers: dict[Any, Any]) -> Auth.types.MinimalUserDict:
     # LangGraph's server gives the headers as bytes, and Aegra as text.
     given = headers.get("authorization") or headers.get(b"authorization", b"").decode("latin-1")
-    name = user_of(given, _users) if _users else ONLY_USER
+    name = user_of(given, _users) if _users else LOCAL_USER
     if name is None:
         raise Auth.exceptions.HTTPException(401, "Send your token as `Authorization: Bearer TOKEN`.")
     return {"identity": name}

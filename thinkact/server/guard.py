@@ -1,10 +1,12 @@
 """Turns away, before any route sees them, requests from other web pages and other machines."""
 
+from collections.abc import Sequence
+
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from thinkact.server.access import allowed_origins, is_loopback, users_by_token
+from thinkact.server.access import is_loopback
 
 LARGEST_REQUEST = 5_000_000
 
@@ -13,8 +15,8 @@ _ROUTES = {"", "app", "assistants", "threads", "runs", "store", "info", "ok", "h
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app, self._origins, self._has_tokens = app, allowed_origins(), bool(users_by_token())
+    def __init__(self, app: ASGIApp, origins: Sequence[str] = (), has_tokens: bool = False) -> None:
+        self._app, self._origins, self._has_tokens = app, origins, has_tokens
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "lifespan" and (refusal := self._refusal(HTTPConnection(scope))):

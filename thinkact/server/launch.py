@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from langgraph_api.cli import run_server
+from langgraph_api.cli import run_server  # type: ignore[import-untyped]
 
 from thinkact.environment import data_folder
 from thinkact.errors import InputError, ThinkactError
@@ -21,6 +21,8 @@ from thinkact.server.guard import LARGEST_REQUEST
 # What langgraph.json lists, by module: an installed package has no such file.
 GRAPHS = {
     "agent": "thinkact.graph.react:graph",
+    "refine": "thinkact.graph.refine:graph",
+    "reflexion": "thinkact.graph.reflexion:graph",
     "optimize": "thinkact.graph.optimize:graph",
 }
 USUAL_PORT = 2024
@@ -66,7 +68,7 @@ def launch(host: str, port: int, on_ready: Callable[[Path], None]) -> None:
                     auth={"path": "thinkact.server.auth:auth", "disable_studio_auth": True},
                     http={
                         "app": "thinkact.server.app:app",
-                        "cors": {**cors, "expose_headers": ["content-location"]},  # type: ignore[typeddict-item]
+                        "cors": {**cors, "expose_headers": ["content-location"]},
                         "disable_webhooks": True,
                     },
                     allow_blocking=True,

@@ -12,6 +12,13 @@ const CUT_SHORT = {
   stuck: "The model got stuck, so this is the best answer from what it had found.",
 };
 
+/** The headline, with the pick's name set large. @param {string} headline @param {string} [pick] */
+function verdict(headline, pick) {
+  if (!pick || !headline.includes(pick)) return h("h2", { class: "verdict plain" }, headline);
+  const [before, after] = headline.split(pick).map((words) => words.replace(/^,|\.$/g, ""));
+  return h("h2", { class: "verdict" }, h("span", {}, before), h("b", {}, pick), h("span", {}, after));
+}
+
 /** @param {City[]} cities @param {Details["reasons"]} reasons */
 function shortlist(cities, reasons = []) {
   const cards = cities.map(({ name, population }, index) => {
@@ -26,15 +33,15 @@ function shortlist(cities, reasons = []) {
         name,
         !!population && h("small", {}, `${population.toLocaleString("en-US")} people`),
       ),
-      fits && h("p", {}, fits),
+      fits && h("p", { class: "sentence" }, fits.replaceAll("; ", " · ")),
       drawback && h("p", { class: "drawback" }, h("b", {}, "Drawback "), drawback),
     );
   });
   return h("ol", { class: "shortlist" }, cards);
 }
 
-/** @param {City[]} cities @param {Figures[]} figures */
-function table(cities, figures = []) {
+/** @param {City[]} cities @param {boolean} hasPick @param {Figures[]} figures */
+function table(cities, hasPick, figures = []) {
   if (!figures.length) return null;
   const rows = figures.map(({ label, source, year, stand_in, values }) =>
     h(
@@ -44,8 +51,7 @@ function table(cities, figures = []) {
         "th",
         { scope: "row" },
         h("span", { class: "sentence" }, label),
-        h("small", {}, `${source}, ${year}`),
-        stand_in && h("small", { class: "sentence" }, stand_in),
+        h("small", {}, `${source}, ${year}`, stand_in && ` · ${stand_in}`),
       ),
       values.map((value) => h("td", {}, value)),
     ),
@@ -54,7 +60,12 @@ function table(cities, figures = []) {
   const head = h("tr", {}, h("th", { scope: "col" }, "Side by side"), names);
   return h(
     "div",
-    { class: "figures panel", tabindex: 0, role: "group", "aria-label": "The figures, side by side" },
+    {
+      class: hasPick ? "figures panel has-pick" : "figures panel",
+      tabindex: 0,
+      role: "group",
+      "aria-label": "The figures, side by side",
+    },
     h("table", {}, h("thead", {}, head), h("tbody", {}, rows)),
   );
 }
@@ -65,6 +76,15 @@ function section(title, items = []) {
   return items.length > 0 && h("div", { class: "aside" }, h("h3", {}, title), h("ul", {}, entries));
 }
 
+/** A note is plain text, but may name a command in backticks. @param {string} note */
+function withCommands(note) {
+  return h(
+    "p",
+    {},
+    note.split(/`(.+?)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part)),
+  );
+}
+
 /** @param {Source} source */
 function cited({ title, url }) {
   return link(url, title || url);
@@ -72,31 +92,22 @@ function cited({ title, url }) {
 
 /** @param {Result} result @param {(question: string) => void} ask */
 export function answer({ answer: text, status, sources, details }, ask) {
-  const { outcome, headline, words, findings = [], notes } = details;
+  const { outcome, headline, words, findings = [] } = details;
   const cutShort = CUT_SHORT[status] && h("p", { class: "notice" }, CUT_SHORT[status]);
   if (!headline) {
     return h("div", { class: "answer" }, cutShort, markdown(text), section("Sources", sources.map(cited)));
   }
   const isMatch = outcome !== "no match";
   const cities = (isMatch ? details.cities : details.near_misses) ?? [];
+  const notes = (details.notes ?? []).map(withCommands);
   const quotes = findings.map((found) => h("blockquote", {}, h("p", {}, found.text), cited(found)));
   const others = sources.filter(({ url }) => !findings.some((found) => found.url === url));
   return h(
     "div",
     { class: "answer" },
     cutShort,
-    h(
-      "header",
-      { class: isMatch ? "verdict" : "verdict no-match" },
-      h(
-        "p",
-        { class: "eyebrow" },
-        !isMatch ? "No match" : outcome === "compare" ? "The better fit" : "Your best fit",
-      ),
-      h("h2", {}, (isMatch && cities[0]?.name) || "No city meets every limit"),
-      h("p", { class: "headline" }, headline),
-    ),
-    words && markdown(words),
+    verdict(headline, isMatch ? cities[0]?.name : undefined),
+    isMatch ? words && markdown(words) : h("div", { class: "advice" }, notes),
     chips(details, ask),
     cities.length > 0 && [
       !isMatch && h("h3", {}, "These come closest"),
@@ -106,10 +117,15 @@ export function answer({ answer: text, status, sources, details }, ask) {
         map(cities, details.places ?? []),
         shortlist(cities, details.reasons),
       ),
-      table(cities, details.table),
+      table(cities, isMatch, details.table),
       chart(cities),
     ],
     section("From the web", quotes),
-    h("div", { class: "small-print" }, section("Good to know", notes), section("Sources", others.map(cited))),
+    h(
+      "div",
+      { class: "small-print" },
+      isMatch && section("Good to know", notes),
+      section("Sources", others.map(cited)),
+    ),
   );
 }

@@ -49,9 +49,18 @@ function draw(lines, width, onMonth) {
   );
 }
 
+/** Halves round as they do in the table. @param {number} degrees */
+function whole(degrees) {
+  return degrees.toLocaleString("en-US", {
+    maximumFractionDigits: 0,
+    roundingMode: "halfEven",
+    signDisplay: "negative",
+  });
+}
+
 /** @param {number[]} means */
 function range(means) {
-  return `${Math.round(Math.min(...means))} to ${Math.round(Math.max(...means))}°F`;
+  return `${whole(Math.min(...means))} to ${whole(Math.max(...means))}°F`;
 }
 
 /** @param {City[]} cities */
@@ -64,7 +73,7 @@ export function chart(cities) {
   const onMonth = (/** @type {number | null} */ month) => {
     lines.forEach(({ means }, line) => {
       readings[line].textContent =
-        month === null ? range(means) : `${Math.round(means[month])}°F in ${MONTHS[month]}`;
+        month === null ? range(means) : `${whole(means[month])}°F in ${MONTHS[month]}`;
     });
   };
   return h(

@@ -135,7 +135,7 @@ export function chips(details, ask) {
     return h(
       "li",
       { class: details.limits?.includes(wish) ? "chip limit" : "chip" },
-      h("span", {}, caption(wish)),
+      h("span", { class: "sentence" }, caption(wish)),
       controls(wish) && opener,
       button("Remove", "close", () => change(wish, "")),
     );

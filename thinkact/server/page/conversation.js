@@ -4,10 +4,16 @@ import * as api from "./api.js";
 import { h } from "./dom.js";
 import { Turn } from "./turn.js";
 
-const POLL_MS = 1000;
 const LOADING = "Loading the model. The first time, it is downloaded, which can take a few minutes…";
 
-/** @typedef {{busy(isBusy: boolean): void, created(id: string): void, answered(turn: Turn): void, grew(): void, failed(error: unknown): void}} Listener */
+/**
+ * @typedef {object} Listener
+ * @property {(isBusy: boolean) => void} busy
+ * @property {(id: string) => void} created
+ * @property {(turn: Turn) => void} answered
+ * @property {() => void} grew
+ * @property {(error: unknown) => void} failed
+ */
 
 export class Conversation {
   element = h("div", { class: "turns" });
@@ -26,10 +32,15 @@ export class Conversation {
   /** Shows what the server has, and follows a run that is still going. */
   async load() {
     const run = await api.latestRun(this.id);
-    const values = await api.readValues(this.id);
-    for (const result of values.results ?? []) this.#finish(this.#begin(result.question), result);
-    if (values.asked && !values.status) this.#run(this.#begin(values.asked), async () => null);
-    else if (run && isRunning(run) && !values.asked) setTimeout(() => this.#isOpen && this.load(), POLL_MS);
+    const { results = [], asked, status } = await api.readValues(this.id);
+    const unanswered = !status && asked;
+    if (run && isRunning(run) && !unanswered) {
+      await pause(); // its question is not in the state yet
+      if (this.#isOpen) await this.load();
+      return;
+    }
+    for (const result of results) this.#finish(this.#begin(result.question), result);
+    if (unanswered) this.#run(this.#begin(unanswered), async () => null);
   }
 
   /** The run, if there is one, goes on at the server. */
@@ -117,7 +128,7 @@ export class Conversation {
       if (!status) turn.add(trajectory.slice(turn.stepCount));
       if (!run || !isRunning(run))
         return run?.status === "interrupted" ? null : "The run failed before it had an answer.";
-      await new Promise((wake) => setTimeout(wake, POLL_MS));
+      await pause();
     }
     return null;
   }
@@ -126,7 +137,7 @@ export class Conversation {
   async #showLoading(turn) {
     while (this.#isOpen && this.isBusy && !(await api.isModelLoaded()) && !turn.stepCount) {
       turn.say(LOADING);
-      await new Promise((wake) => setTimeout(wake, POLL_MS));
+      await pause();
     }
     if (!turn.stepCount) turn.say("Thinking…");
   }
@@ -141,4 +152,8 @@ export class Conversation {
 /** @param {{status: string}} run */
 function isRunning({ status }) {
   return status === "pending" || status === "running";
+}
+
+function pause() {
+  return new Promise((wake) => setTimeout(wake, 1000));
 }

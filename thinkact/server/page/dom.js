@@ -47,15 +47,12 @@ export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** A drawing that is made again to fit its width, so that its text keeps its size.
- * @param {(width: number) => SVGElement | Promise<SVGElement>} draw */
+/** A drawing that is made again to fit its frame, so that its text keeps its size.
+ * @param {(width: number, height: number) => SVGElement | Promise<SVGElement>} draw */
 export function fitted(draw) {
   const frame = h("div", { class: "drawing" });
-  let drawn = 0;
   new ResizeObserver(async () => {
-    if (!frame.clientWidth || frame.clientWidth === drawn) return;
-    drawn = frame.clientWidth;
-    frame.replaceChildren(await draw(drawn));
+    if (frame.clientWidth) frame.replaceChildren(await draw(frame.clientWidth, frame.clientHeight));
   }).observe(frame);
   return frame;
 }

@@ -24,7 +24,7 @@ const listener = {
     history.pushState(null, "", `#${id}`);
   },
   answered({ element }) {
-    byId("announcer").textContent = `Answered. ${element.querySelector(".headline, .prose")?.textContent}`;
+    byId("announcer").textContent = `Answered. ${element.querySelector(".verdict, .prose")?.textContent}`;
     element.scrollIntoView();
   },
   grew() {
@@ -151,6 +151,7 @@ byId("sign-out").addEventListener("click", () => {
   api.token.forget();
   location.replace(location.pathname);
 });
+byId("new").addEventListener("click", () => location.hash || open());
 addEventListener("hashchange", open);
 
 country().then((outline) => byId("country").append(outline));

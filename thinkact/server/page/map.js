@@ -3,7 +3,8 @@
 import { colour, fitted, h, svg } from "./dom.js";
 
 const [WIDTH, HEIGHT] = [975, 610];
-const CLOSEST_VIEW = 300;
+const CLOSEST_VIEW = 220;
+const WEST_COAST = -129;
 const RADIANS = Math.PI / 180;
 
 /** @type {Promise<State[]>} */
@@ -25,7 +26,7 @@ const HAWAII = { parallels: [8, 18], meridian: -157, centre: [-3, 19.9], scale: 
 /** @param {Place} place */
 function project({ latitude, longitude }) {
   const { parallels, meridian, centre, scale, at } =
-    longitude > -129 ? LOWER_48 : latitude > 50 ? ALASKA : HAWAII;
+    longitude > WEST_COAST ? LOWER_48 : latitude > 50 ? ALASKA : HAWAII;
   const [south, north] = parallels.map((degrees) => Math.sin(degrees * RADIANS));
   const n = (south + north) / 2;
   const conic = (/** @type {number} */ east, /** @type {number} */ up) => {
@@ -39,13 +40,38 @@ function project({ latitude, longitude }) {
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {Point & {width: number, height: number}} Box */
 
-/** The whole country, or the part that holds the points if they are close. @param {Point[]} points */
-function view(points) {
+/** What to show: the whole country, or the part that holds the points if they are close.
+ * @param {Place[]} places @param {number} width @param {number} height */
+function view(places, width, height) {
+  const points = places.map(project);
   const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
   const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
-  const width = Math.max(CLOSEST_VIEW, (right - left) * 1.9, ((bottom - top) * 1.5 * WIDTH) / HEIGHT);
-  if (width > WIDTH * 0.7) return { x: -30, y: -15, width: WIDTH + 45 };
-  return { x: (left + right - width) / 2, y: (top + bottom - (width * HEIGHT) / WIDTH) / 2, width };
+  const whole = Math.min(width / (WIDTH + 20), height / (HEIGHT + 20));
+  const close = Math.min(width / CLOSEST_VIEW, width / (right - left) / 1.7, height / (bottom - top) / 1.5);
+  // Close up, Alaska and Hawaii would seem to lie where they are drawn, beside Arizona.
+  const isClose = close > whole * 1.4 && places.every(({ longitude }) => longitude > WEST_COAST);
+  const [zoom, x, y] = isClose
+    ? [close, (left + right) / 2, (top + bottom) / 2]
+    : [whole, WIDTH / 2, HEIGHT / 2];
+  return {
+    isClose,
+    zoom,
+    x: x - width / zoom / 2,
+    y: y - height / zoom / 2,
+    width: width / zoom,
+    height: height / zoom,
+  };
+}
+
+/** A small country in the corner, with the view marked on it. @param {State[]} states @param {Box} seen */
+function locator(states, { x, y, width, height }) {
+  return svg(
+    "svg",
+    { class: "locator", x: 8, y: 8, width: 76, height: 50, viewBox: `-40 -40 ${WIDTH + 80} ${HEIGHT + 80}` },
+    svg("rect", { x: -40, y: -40, width: "100%", height: "100%", rx: 90 }),
+    svg("path", { d: states.map(({ d }) => d).join("") }),
+    svg("rect", { class: "seen", x, y, width, height }),
+  );
 }
 
 /** Finds room on the map: of the boxes offered, the first that covers least. @param {number} width @param {number} height */
@@ -74,14 +100,13 @@ function around(x, y) {
   return [...sides, ...[0, x, -x].flatMap((dx) => [-y, y].map((dy) => [dx, dy]))];
 }
 
-/** @param {City[]} cities @param {Place[]} places @param {number} width */
-async function draw(cities, places, width) {
-  const height = (width * HEIGHT) / WIDTH;
+/** @param {City[]} cities @param {Place[]} places @param {number} width @param {number} height */
+async function draw(cities, places, width, height) {
   const all = [...cities, ...places];
-  const seen = view(all.map(project));
-  const zoom = width / seen.width;
+  const { zoom, isClose, ...seen } = view(all, width, height);
   const onScreen = (/** @type {Point} */ { x, y }) => ({ x: (x - seen.x) * zoom, y: (y - seen.y) * zoom });
   const fit = layout(width, height);
+  if (isClose) fit({ x: 46, y: 33 }, [[0, 0]], 76, 50); // the locator
 
   const points = all.map((place) => onScreen(project(place)));
   // A marker that would hide another steps aside, and a line joins it to its true place.
@@ -107,7 +132,7 @@ async function draw(cities, places, width) {
   const states = await outlines;
   const names = states.map(({ name, at: [x, y] }) => {
     const box = fit(onScreen({ x, y }), [[0, 0]], name.length * 7, 14);
-    return zoom > 1 && box.isClear && svg("text", { x: box.x, y: box.y, class: "state-name" }, name);
+    return isClose && box.isClear && svg("text", { x: box.x, y: box.y, class: "state-name" }, name);
   });
   const chosen = cities.map(({ geoid }) => geoid.slice(0, 2));
   return svg(
@@ -123,6 +148,7 @@ async function draw(cities, places, width) {
       states.map(({ id, d }) => svg("path", { d, class: chosen.includes(id) && "chosen", "data-state": id })),
     ),
     names,
+    isClose && locator(states, seen),
     pins.reverse(),
     labels,
   );
@@ -138,7 +164,7 @@ export function map(cities, places) {
   return h(
     "figure",
     { class: "map" },
-    fitted((width) => draw(cities, shown, width)),
+    fitted((width, height) => draw(cities, shown, width, height)),
     near && h("figcaption", {}, h("span", { "aria-hidden": "true" }, "◆ "), `To be near: ${near}`),
   );
 }

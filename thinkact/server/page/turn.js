@@ -7,7 +7,7 @@ import { h, icon } from "./dom.js";
 /** @param {Step} step */
 function stepItem({ type, content, name, argument }) {
   const body = name
-    ? h("p", {}, h("b", {}, name), ` ${argument}`)
+    ? h("p", {}, h("b", {}, name), `[${argument}]`)
     : h("p", { tabindex: type === "Observation" && content.length > 150 && 0 }, content);
   return h("li", { class: `step ${type.toLowerCase()}` }, h("span", { class: "kind" }, type), body);
 }
