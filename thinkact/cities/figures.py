@@ -3,14 +3,30 @@
 import bisect
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from thinkact.cities.measures import MEASURES, Measure
 from thinkact.cities.places import find_place
 from thinkact.cities.states import STATES
 from thinkact.cities.table import Row, load_table, miles_between, shipped_rows, towns
+
+Key = TypeVar("Key", bound=Hashable)
+Value = TypeVar("Value")
+
+
+def per_table(work: Callable[[Key], Value]) -> Callable[[Key], Value]:
+    """Remembers the results, which callers must not change, until the table is refreshed."""
+    table, remembered = None, work
+
+    def recall(key: Key) -> Value:
+        nonlocal table, remembered
+        if (current := load_table()) is not table:
+            remembered, table = lru_cache(maxsize=256)(work), current
+        return remembered(key)
+
+    return recall
 
 
 def miles_to(place: str) -> str:
@@ -48,6 +64,12 @@ def shown(row: Row, key: str) -> str:
 
 def known(rows: list[Row], key: str) -> list[float]:
     return sorted(value for row in rows if (value := figure(row, key)) is not None)
+
+
+@per_table
+def column(key: str) -> list[float]:
+    """The known figures of every city, sorted."""
+    return known(load_table().rows, key)
 
 
 def rank_among(values: list[float], value: float) -> float:

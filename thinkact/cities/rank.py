@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Callable
 from dataclasses import replace
 
-from thinkact.cities.figures import curve_of, figure, has_figures, known, rank_among
+from thinkact.cities.figures import curve_of, figure, has_figures, known, per_table, rank_among
 from thinkact.cities.language import find_city
 from thinkact.cities.likeness import Likeness
 from thinkact.cities.places import is_hub
@@ -15,7 +15,7 @@ from thinkact.cities.traits import TRAITS
 
 Score = Callable[[Row], float]
 
-APPEAL_WEIGHT = 0.45
+APPEAL_WEIGHT = 0.5
 """How much general appeal counts beside the preferences, which together count 1."""
 
 
@@ -27,6 +27,7 @@ def candidates(query: Query) -> list[Row]:
     return [row for row in load_table().rows if not any(_same_metro(row, model) for model in models)]
 
 
+@per_table
 def matches(query: Query) -> list[Row]:
     """The cities that meet every limit, the best first."""
     return ranked(
@@ -38,11 +39,12 @@ def ranked(rows: list[Row], query: Query) -> list[Row]:
     # Among a handful of cities, any gap would look as large as any other.
     scale = rows if len(rows) >= 20 else load_table().rows
     wishes = [(_preference_score(p, scale), p.weight) for p in scored_preferences(query)]
-    wishes += [(_likeness_score(find_city(name), query, rows), 1.5) for name in query.like]
+    asked = sum(weight for _, weight in wishes)
+    wishes += [(_likeness_score(find_city(name), query, rows), 3 * max(asked, 1)) for name in query.like]
     strongest = max([1, *(preference.weight for preference in query.preferences)])
     appeal_weight = 1e-6 if query.compare else APPEAL_WEIGHT / strongest**2
-    appeal = _appeal_score(query)
-    return sorted(rows, key=lambda row: -(_blend(wishes, row) + appeal_weight * appeal(row)))
+    appeal = _appeal(frozenset([*(preference.measure for preference in query.preferences), *query.ignore]))
+    return sorted(rows, key=lambda row: -(_blend(wishes, row) + appeal_weight * appeal[row["geoid"]]))
 
 
 def spread_out(rows: list[Row], count: int, fewest: int = 3) -> list[Row]:
@@ -81,9 +83,7 @@ def _blend(wishes: list[tuple[Score, float]], row: Row) -> float:
     if not wishes:
         return 0
     scores, weights = [score(row) for score, _ in wishes], [weight for _, weight in wishes]
-    worst = min(
-        score for score, weight in zip(scores, weights, strict=True) if weight >= min(max(weights), 1)
-    )
+    worst = min(score for score, weight in zip(scores, weights, strict=True) if weight >= max(weights) / 2)
     return 0.7 * statistics.fmean(scores, weights) + 0.3 * worst
 
 
@@ -112,10 +112,10 @@ def _likeness_score(model: Row, query: Query, rows: list[Row]) -> Score:
     return lambda row: math.exp(1.5 * (nearest - likeness.distance(row)))
 
 
-def _appeal_score(query: Query) -> Score:
+@per_table
+def _appeal(spoken_for: frozenset[str]) -> dict[str, float]:
     """What a sensible friend weighs unasked: a real city rather than a suburb, doing well, not too dear."""
     rows = load_table().rows
-    spoken_for = {preference.measure for preference in query.preferences} | set(query.ignore)
     parts = [
         (_preference_score(preference, rows), preference.weight)
         for preference in (
@@ -123,13 +123,15 @@ def _appeal_score(query: Query) -> Score:
             Preference("poverty_percent", "low", 0.1),
             Preference("home_value", "low", 0.15),
             Preference("job_growth_percent", "high", 0.05),
+            Preference("commute_minutes", "low", 0.08),
+            Preference("july_mean_f", "low", 0.08),
         )
         if preference.measure not in spoken_for
     ]
     parts.append((lambda row: float(is_hub(row)), 0.2))
     if "population" not in spoken_for:
         parts.append((lambda row: min(max(math.log(row["population"] / 15_000, 16), 0), 1), 0.3))
-    return lambda row: sum(score(row) * weight for score, weight in parts)
+    return {row["geoid"]: sum(score(row) * weight for score, weight in parts) for row in rows}
 
 
 def _same_metro(a: Row, b: Row) -> bool:

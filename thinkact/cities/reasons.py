@@ -1,11 +1,11 @@
 """Why a city fits and what is against it, in words made from its row."""
 
-from thinkact.cities.figures import figure, has_figures, known, measure_of, place_in, rank_among, shown
+from thinkact.cities.figures import column, figure, has_figures, measure_of, place_in, rank_among, shown
 from thinkact.cities.language import find_city
 from thinkact.cities.likeness import Likeness
 from thinkact.cities.query import CATEGORIES, Limit, Query, listed
 from thinkact.cities.rank import scored_preferences
-from thinkact.cities.table import Row, load_table
+from thinkact.cities.table import Row
 from thinkact.cities.traits import TRAITS
 
 MARKED = 0.62
@@ -61,7 +61,7 @@ def _standing(row: Row, key: str, direction: str) -> float:
     """The share of cities that this one passes in that direction."""
     if (value := figure(row, key)) is None:
         return 0.5
-    rank = rank_among(known(load_table().rows, key), value)
+    rank = rank_among(column(key), value)
     return rank if direction == "high" else 1 - rank
 
 
