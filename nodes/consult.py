@@ -73,8 +73,8 @@ def _budget(prompt: Prompt, kit: Kit) -> int:
     window = kit.settings.context_window or kit.model.window
     if kit.settings.context_window and prompt.fixed_size() > window:
         raise PromptTooLongError(
-            f"The instructions and the question take about {prompt.fixed_size():,} tokens, and context_window "
-            f"is {window:,}. Shorten them, or raise it."
+            f"The instructions and the question take about {prompt.fixed_size():,} tokens, and "
+            f"context_window is {window:,}. Shorten them, or raise it."
         )
     return prompt_budget(window)
 
@@ -83,7 +83,7 @@ def _moves(state: State, kit: Kit, must_finish: bool) -> Sequence[Move]:
     if kit.task.moves:
         moves = kit.task.moves(episode(state))
     else:
-        moves = [*(Move(tool.name) for tool in kit.tools.values()), Move(FINISH, length=2000)]
+        moves = [*(Move(tool.name) for tool in kit.tools.values()), Move(FINISH, length=1000)]
     return ([move for move in moves if move.name == FINISH] or [Move(FINISH)]) if must_finish else moves
 
 

@@ -86,7 +86,7 @@ def _admission(state: State, ending: Ending | None) -> str:
     pairs = observed(state["trajectory"])
     if not ending:
         action, complaint = pairs[-1]
-        return f"No answer passed the check. The last was: {action['argument']}\n\nIts fault: {complaint['content']}"
+        return f"No answer passed the check. The last was: {action['argument']}\n\n{complaint['content']}"
     text = f"The run ended without an answer, because {ending['reason']}."
     for action, observation in reversed(pairs):
         if "fault" not in observation:

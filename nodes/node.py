@@ -13,10 +13,10 @@ class Node(Runnable[Any, Any]):
 
     def __init__(self, work: Callable[..., Any], *arguments: Any) -> None:
         self.name = work.__name__
-        self._work = lambda state: work(state, *arguments)
+        self._work, self._arguments = work, arguments
 
     def invoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Any:
-        return self._work(input)
+        return self._work(input, *self._arguments)
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Any:
-        return await off_loop(lambda: self._work(input))
+        return await off_loop(lambda: self.invoke(input))

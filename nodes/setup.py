@@ -31,7 +31,7 @@ class Kit:
 
 
 class Setup:
-    """What a graph's maker chose. A model or task given here as an object stands, whatever the context says."""
+    """What a graph's maker chose. A model or task given as an object stands, whatever the context says."""
 
     def __init__(
         self,

@@ -30,7 +30,7 @@ UNNAMED_THREADS_KEPT = 16
 
 
 class Agent:
-    """The city advisor or, given `tools` or a `task`, any other ReAct agent. `Context` explains the limits."""
+    """The city advisor or, given `tools` or a `task`, any other agent. `Context` explains the keywords."""
 
     def __init__(
         self,

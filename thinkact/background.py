@@ -13,7 +13,7 @@ _caller_loop = contextvars.ContextVar[asyncio.AbstractEventLoop | None]("caller_
 
 
 def in_thread(work: Callable[[], T]) -> Future[T]:
-    """Not a pool, which would make concurrent runs queue, and would keep the process alive for a hung tool."""
+    """Not a pool, which would make concurrent runs queue, and keep the process alive for a hung tool."""
     future: Future[T] = Future()
     future.set_running_or_notify_cancel()
 

@@ -1,4 +1,4 @@
-"""The errors that thinkact raises on purpose. Each message names the cause, and the remedy if there is one."""
+"""The errors that thinkact raises on purpose. Each message names the cause, and any remedy."""
 
 
 class ThinkactError(Exception):

@@ -47,6 +47,7 @@ class Likeness:
     def shared(self, row: Row) -> list[str]:
         """The measures on which the two are close, the most telling first."""
         close = [key for key in self._weights if self._gap(row, key) < 0.4]
+        close = [key for key in close if key != "coast_miles" or row[key] < 30]  # being inland is no likeness
         return sorted(close, key=lambda key: -self._weights[key])
 
     def _gap(self, row: Row, key: str) -> float:

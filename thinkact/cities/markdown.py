@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from thinkact.cities.answer import Details
+from thinkact.cities.query import listed
 
 
 def answer_text(details: Details) -> str:
@@ -39,9 +40,7 @@ def table_text(names: Sequence[str], table: Sequence[dict[str, Any]], city_a_lin
     if city_a_line:
         lines = list(map(list, zip(*lines, strict=True)))
     credits = [
-        ". ".join([f"{number}. {source}", *dict.fromkeys(_caveat(row) for row in rows if row["stand_in"])])
-        + "."
-        for number, (source, rows) in enumerate(sources.items(), 1)
+        f"{number}. {source}.{_caveats(rows)}" for number, (source, rows) in enumerate(sources.items(), 1)
     ]
     return "\n".join([grid(lines), "", *credits])
 
@@ -52,9 +51,15 @@ def grid(lines: list[list[str]]) -> str:
     return "\n".join("| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in ruled)
 
 
-def _caveat(row: dict[str, Any]) -> str:
-    caveat = row["stand_in"]
-    return _capital(caveat) if "stand" in caveat else f"A stand-in: {caveat}"
+def _caveats(rows: list[dict[str, Any]]) -> str:
+    labels: dict[str, list[str]] = defaultdict(list)
+    for row in rows:
+        if row["stand_in"]:
+            labels[row["stand_in"]].append(row["label"])
+    return "".join(
+        f" {_capital(caveat)}." if "stand" in caveat else f" Stand-in for {listed(names)}: {caveat}."
+        for caveat, names in labels.items()
+    )
 
 
 def _reading(details: Details) -> str:

@@ -1,7 +1,8 @@
 """What someone wants of a city. Each wish can say itself in words, and as a clause of the query language."""
 
 import operator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from thinkact.cities.figures import figure, measure_of, place_in
@@ -12,7 +13,7 @@ from thinkact.cities.traits import TRAITS
 Direction = Literal["high", "low"]
 
 CATEGORIES = ("state", "region", "time_zone", "city")
-_TESTS = {
+_TESTS: dict[str, Callable[[Any, Any], bool]] = {
     "<=": operator.le,
     "<": operator.lt,
     ">=": operator.ge,
@@ -35,7 +36,7 @@ class Limit:
 
     def is_met(self, row: Row) -> bool:
         value = figure(row, self.measure)
-        return value is not None and bool(_TESTS[self.op](value, self.value))
+        return value is not None and _TESTS[self.op](value, self.value)
 
     @property
     def clause(self) -> str:
@@ -93,6 +94,9 @@ class Query:
     """Measures that the person waved off, which are not held against a city."""
     unread: tuple[str, ...] = ()
 
+    def __add__(self, other: "Query") -> "Query":
+        return Query(*(getattr(self, field.name) + getattr(other, field.name) for field in fields(self)))
+
     def other_wishes(self) -> list[dict[str, str]]:
         wishes = [(f"like {city}", f"like {city}") for city in self.like]
         if self.compare:
@@ -109,6 +113,6 @@ class Query:
         return "; ".join(clauses) or "any"
 
 
-def listed(items: Any, joint: str = "and") -> str:
+def listed(items: Iterable[str], joint: str = "and") -> str:
     *others, last = items
-    return f"{', '.join(others)} {joint} {last}" if others else str(last)
+    return f"{', '.join(others)} {joint} {last}" if others else last

@@ -36,11 +36,11 @@ def matches(query: Query) -> list[Row]:
 
 
 def ranked(rows: list[Row], query: Query) -> list[Row]:
-    # Among a handful of cities, any gap would look as large as any other.
-    scale = rows if len(rows) >= 20 else load_table().rows
+    # Among a handful of matches, a small gap would outweigh all else. In a comparison it should.
+    scale = rows if len(rows) >= 20 or query.compare else load_table().rows
     wishes = [(_preference_score(p, scale), p.weight) for p in scored_preferences(query)]
     asked = sum(weight for _, weight in wishes)
-    wishes += [(_likeness_score(find_city(name), query, rows), 3 * max(asked, 1)) for name in query.like]
+    wishes += [(_likeness_score(find_city(name), query, rows), 2 * max(asked, 1)) for name in query.like]
     strongest = max([1, *(preference.weight for preference in query.preferences)])
     appeal_weight = 1e-6 if query.compare else APPEAL_WEIGHT / strongest**2
     appeal = _appeal(frozenset([*(preference.measure for preference in query.preferences), *query.ignore]))
@@ -94,12 +94,18 @@ def _preference_score(preference: Preference, rows: list[Row]) -> Score:
     if not values:
         return lambda row: 0
     curve = curve_of(key)
-    low, high = curve(values[len(values) // 100]), curve(values[-1 - len(values) // 100])
+    # Unless the wish is a strong one, the best few are equally good, and general appeal chooses among them.
+    tail = len(values) // 20 if preference.weight < 2 else 0
+    least, most = values[tail], values[-1 - tail]
+    if least == most:
+        least, most = values[0], values[-1]
+    low, high = curve(least), curve(most)
 
     def score(row: Row) -> float:
         if (value := figure(row, key)) is None:
             return 0
-        size = min(max((curve(value) - low) / (high - low), 0), 1) if high > low else 0.5
+        value = min(max(value, least), most)
+        size = (curve(value) - low) / (high - low) if high > low else 0.5
         height = (size + rank_among(values, value)) / 2
         return height if preference.direction == "high" else 1 - height
 

@@ -59,7 +59,8 @@ def _change(limit: Limit, easier: Limit | None) -> str:
         return f'dropping "{limit.text}"'
     measure = measure_of(limit.measure)
     verb = "raising" if "<" in limit.op else "lowering"
-    return f"{verb} your limit on {measure.label} from {measure.show(limit.value)} to {measure.show(easier.value)}"
+    old, new = measure.show(limit.value), measure.show(easier.value)
+    return f"{verb} your limit on {measure.label} from {old} to {new}"
 
 
 def _cost(row: Row, limits: list[Limit]) -> float:

@@ -57,7 +57,7 @@ class Shortlist:
         return notes
 
     def observation(self, brief: bool = False) -> str:
-        """`brief` leaves out the figures that nobody asked for."""
+        """`brief` gives figures for the first city alone, since a small model mixes up several."""
         headings = {
             "recommend": f"Cities that meet every limit: {len(self.matches):,}. The best first:",
             "compare": "The best first:",
@@ -65,11 +65,15 @@ class Shortlist:
         }
         lines = [headings[self.outcome]]
         for row in self.cities:
-            said = f"{row['name']}: {fits(row, self.query)}. Drawback: {drawback(row, self.query)}."
-            others = [
-                f"{measure_of(k).label} {shown(row, k)}" for k in self.measures if shown(row, k) not in said
-            ]
-            lines.append(said if brief or not others else f"{said} Also: {'; '.join(others)}.")
+            said = f"{row['name']}: {fits(row, self.query)}."
+            if not brief:
+                said += f" Drawback: {drawback(row, self.query)}."
+                said += "".join(
+                    f" {measure_of(k).label}: {shown(row, k)}."
+                    for k in self.measures
+                    if shown(row, k) not in said
+                )
+            lines.append(row["name"] if brief and len(lines) > 1 else said)
         return "\n".join([*lines, *self.advice, *self.gaps()])
 
 

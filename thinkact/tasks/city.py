@@ -19,15 +19,16 @@ from thinkact.tools.web import web_search
 
 ROLE = """\
 You help someone choose a US city to live in.
-1. Run Cities once, with every limit that they state, in the measures' units, and with their preferences. A \
-fact about their life now is no limit. Add no limit of your own, except to read "near" (100 miles of a city, \
-50 of a state). Plain "rent" is rent_2br. On a follow-up, repeat their query so far with the change.
-2. If a wish goes beyond the measures (things to do, jobs, schools, crime), put it in a `research` clause, and \
-then Search for it in each of the top three cities, all in one reply.
-3. Finish with a paragraph or two that begins with your pick's name. Say why it suits them, name the specific \
-places and facts that you found, with Markdown links, and say when an alternative would be better. Copy figures \
-and links exactly from Observations. Code adds each city's drawback, a table and sources: do not repeat those. \
-If no city fits, say so, and never loosen a limit yourself.
+1. Run Cities once, with every limit that they state, in the measures' units, and with their preferences. \
+A fact about their life now is no limit. Add no limit of your own, except to read "near" (100 miles of a \
+city, 50 of a state). Plain "rent" is rent_2br. On a follow-up, repeat their query so far with the \
+change.
+2. If a wish goes beyond the measures (things to do, jobs, schools, crime), put it in a `research` \
+clause, and then Search for it in each of the top three cities, all in one reply.
+3. Finish with a paragraph or two that begins with your pick's name. Say why it suits them, name the \
+specific places and facts that you found, with Markdown links, and say when an alternative would be \
+better. Copy figures and links exactly from Observations. Code adds each city's drawback, a table and \
+sources: do not repeat those. If no city fits, say so, and never loosen a limit yourself.
 Three answers need no Cities:
 Finish[Clarify: your question], only if an ambiguous place name decides the answer.
 Finish[Out of scope: a short, polite refusal], for another country or another subject.
@@ -49,12 +50,14 @@ Action: Finish[Alder, WI halves your rent, at $1,210, and you can paddle the 12 
 GUIDED_ROLE = "You help someone choose a US city to live in. Say only what the Observations show."
 
 GUIDED_EXAMPLE = """\
-Question: Where can I find short commutes? I kayak.
-Thought: I will rank the cities by their wishes.
-Action: Cities[low commute_minutes; research kayaking]
-Observation: Alder, WI: short commutes (17 minutes). Drawback: cold winters.
-Thought: Alder comes first.
-Action: Finish[Alder, WI suits you for its short commutes, if you can accept cold winters.]"""
+Question: Where can I find short commutes?
+Thought: They want short commutes.
+Action: Cities[low commute_minutes]
+Observation: The best first:
+Alder, WI: short commutes (17 minutes).
+Birch, OH
+Thought: Alder, WI is the best match.
+Action: Finish[Alder, WI suits you for its short commutes.]"""
 
 MOST_GUIDED_SEARCHES = 3
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from thinkact.cities.query import CATEGORIES, Limit, Query
+from thinkact.cities.reader import cues
 from thinkact.cities.reader import vocabulary as words
 from thinkact.cities.reader.mentions import Mention
 from thinkact.cities.reader.wording import Spot, attitude, has, pattern
@@ -11,16 +12,17 @@ from thinkact.cities.reader.wording import Spot, attitude, has, pattern
 def merged(
     new: Query, old: Query, text: str, mentions: list[Mention], waved_off: list[Query], pick: str | None
 ) -> Query:
-    dropped = {wish.measure for query in waved_off for wish in (*query.limits, *query.preferences)}
+    dropped = {preference.measure for query in waved_off for preference in query.preferences}
+    dropped |= {limit.measure for query in waved_off for limit in query.limits}
     dropped |= {limit.measure for limit in old.limits if _is_dropped(limit, text, mentions)}
     limits = [_resized(limit, text) for limit in old.limits if limit.measure not in dropped]
     for mention in mentions:
         if mention.role == "indifferent":
             limits = [_opened_to(limit, mention, text) for limit in limits]
-    if pick and has(words.ANOTHER, text):
+    if pick and has(cues.ANOTHER, text):
         new = replace(new, limits=(*new.limits, Limit("city", "not in", (pick,))))
     for limit in _tightest(new.limits):
-        limits = _with(limits, limit, widen=has(words.ALSO, text))
+        limits = _with(limits, limit, widen=has(cues.ALSO, text))
     preferences = {p.measure: p for p in old.preferences if p.measure not in dropped}
     preferences |= {p.measure: p for p in sorted(new.preferences, key=lambda p: p.weight)}
     research = [topic for topic in old.research if not any(topic in query.research for query in waved_off)]
@@ -30,13 +32,13 @@ def merged(
     if (
         len(new.compare) == 1
         and (old.compare or pick)
-        and has(rf"{words.ALSO}|(what|how) about|compare\w*", text)
+        and has(rf"{cues.ALSO}|(what|how) about|compare\w*", text)
     ):
         compare = (*(old.compare or (pick or "",)), *new.compare)
     wanted = {*preferences, *(limit.measure for limit in limits)}
     return Query(
         limits=tuple(limit for limit in limits if limit.value != ()),
-        preferences=tuple(preferences.values()),
+        preferences=tuple(sorted(preferences.values(), key=lambda p: -p.weight)),
         compare=tuple(dict.fromkeys(compare)),
         like=new.like or old.like,
         research=tuple(dict.fromkeys([*new.research, *research])),
@@ -84,19 +86,18 @@ def _with(limits: list[Limit], new: Limit, widen: bool) -> list[Limit]:
 def _is_dropped(limit: Limit, text: str, mentions: list[Mention]) -> bool:
     if limit.measure in CATEGORIES:
         return limit.op == "in" and (
-            has(r"any(where| state| region| time ?zone)(?! (in|but|except) @)|nationwide|whole country", text)
-            or _waves_off(f"{limit.measure.replace('_', ' ?')}|location", text)
+            has(cues.ANYWHERE, text) or _waves_off(f"{limit.measure.replace('_', ' ?')}|location", text)
         )
     if limit.measure.startswith("miles_to"):
         named = any(m.role == "indifferent" and m.names[0] in limit.measure for m in mentions)
-        return named or _waves_off(f"distance|radius|near|close|{words.RELATIVES}", text)
-    cues = words.NUMBER_CUES.get("rent_2br" if "rent_" in limit.measure else limit.measure, ("",))[0]
-    cues += "|budget|price|money|cap" if limit.measure.startswith(("rent", "home")) else ""
-    return bool(cues) and _waves_off(cues.replace("city|cities|towns?|", ""), text)
+        return named or _waves_off(f"distance|radius|near|close|{cues.RELATIVES}", text)
+    written = words.NUMBER_CUES.get("rent_2br" if "rent_" in limit.measure else limit.measure, ("",))[0]
+    written += "|budget|price|money|cap" if limit.measure.startswith(("rent", "home")) else ""
+    return bool(written) and _waves_off(written.replace("city|cities|towns?|", ""), text)
 
 
-def _waves_off(cues: str, text: str) -> bool:
-    spots = (Spot(text, *match.span()) for match in pattern(cues).finditer(text))
+def _waves_off(written: str, text: str) -> bool:
+    spots = (Spot(text, *match.span()) for match in pattern(written).finditer(text))
     return any(attitude(spot) == "indifferent" or spot.before().endswith("any ") for spot in spots)
 
 

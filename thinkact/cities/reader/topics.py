@@ -1,17 +1,13 @@
 """Reads the wishes that a request states without a number."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from thinkact.cities.language import parse_query
 from thinkact.cities.query import Query
+from thinkact.cities.reader import cues
 from thinkact.cities.reader import vocabulary as words
-from thinkact.cities.reader.wording import Spot, attitude, ends_with, has, pattern
-
-_HOBBY = re.compile(
-    r"\b(?:love|enjoy|into|(?:good|great|strong|decent|vibrant|thriving|active)) ((?:[a-z-]{4,} ?){1,3})(?=[,.;!?]|$|\b(?:and|but|is|are|so)\b)"
-)
+from thinkact.cities.reader.wording import Spot, attitude, ends_with, has, pattern, starts_with
 
 
 @dataclass(frozen=True)
@@ -24,29 +20,24 @@ class Wish:
 def read_topics(text: str, costs: list[str]) -> list[Wish]:
     """`costs` are the measures that "cheap" means to this person."""
     wishes: list[Wish] = []
-    previous, felt = None, "for"
+    felt = "for"
     for spot, topic in _topics(text):
-        # In "no snow, ice or cold" the first word speaks for all, but not in "no snow, mountains".
-        in_list = spot.follows(previous) and has(
-            "or|nor|and", text[previous.end : spot.end] + spot.after(False)[:25]
-        )  # type: ignore[union-attr]
+        # In "I don't mind snow, ice or cold" the first words speak for the whole list.
         if not (
-            in_list
-            and attitude(spot) == "for"
-            and (felt == "indifferent" or _is_weather(topic) or has("n?or", spot.before()))
+            wishes
+            and felt == "indifferent"
+            and spot.follows(wishes[-1].spot)
+            and has("n?or|and", spot.around(False))
         ):
-            felt = "against" if ends_with(words.LESS, spot.before(), 1) else attitude(spot)
-        previous = spot
-        if felt == "for" and _is_weather(topic) and _is_a_complaint(spot):
-            felt = "against"
+            felt = _attitude_to(topic, spot)
         clauses = topic.disliked if felt == "against" and topic.disliked is not None else topic.liked
         query = parse_query(with_costs(clauses, costs))
-        if has(words.STRONGLY, spot.around()):
+        if has(cues.STRONGLY, spot.around()):
             query = replace(
                 query, preferences=tuple(replace(p, weight=2 * p.weight) for p in query.preferences)
             )
-        wishes.append(Wish(spot, query, felt == "indifferent"))
-    return wishes + list(_hobbies(text, wishes))
+        wishes.append(Wish(spot, query, waved_off=felt == "indifferent"))
+    return [*wishes, *_hobbies(text, wishes)]
 
 
 def with_costs(clauses: str, costs: list[str]) -> str:
@@ -62,21 +53,22 @@ def _topics(text: str) -> list[tuple[Spot, words.Topic]]:
     return sorted(found, key=lambda item: item[0].start)
 
 
-def _is_weather(topic: words.Topic) -> bool:
-    return bool(re.match(r"high (snow_in|july_mean_f|precipitation_in)|low january_mean_f", topic.liked))
-
-
-def _is_a_complaint(spot: Spot) -> bool:
-    """People who bring up cold, heat, snow or rain and do not say that they like it, mostly do not."""
-    return not has(words.FONDNESS, spot.around(False)) and not re.search(
-        "(er|est)$", spot.text[spot.start : spot.end]
-    )
+def _attitude_to(topic: words.Topic, spot: Spot) -> str:
+    felt = attitude(spot)
+    if felt != "for":
+        return felt
+    if ends_with(cues.LESS, spot.before(), 1) or (
+        topic.nuisance and starts_with("little|less|least|rarely", spot.after())
+    ):
+        return "against"
+    asked_for = has(cues.FONDNESS, spot.around(in_clause=False)) or spot.words.endswith(("er", "est"))
+    return "against" if topic.nuisance and not asked_for else "for"
 
 
 def _hobbies(text: str, wishes: list[Wish]) -> Iterator[Wish]:
     """Anything else that the person loves can at least be looked up."""
-    for match in _HOBBY.finditer(text):
-        spot = Spot(text, *match.span(1))
+    for match in pattern(cues.HOBBY).finditer(text):
+        spot = Spot(text, *match.span("hobby"))
         known = any(wish.spot.start < spot.end and spot.start < wish.spot.end for wish in wishes)
-        if not known and attitude(spot) == "for" and not has(f"{words.MOVING}|{words.VAGUE}", match[1]):
-            yield Wish(spot, Query(research=(match[1].strip(),)))
+        if not known and attitude(spot) == "for" and not has(f"{cues.MOVING}|{cues.VAGUE}", spot.words):
+            yield Wish(spot, Query(research=(spot.words.strip(),)))

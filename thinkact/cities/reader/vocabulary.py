@@ -1,4 +1,4 @@
-"""All that the reader knows of English, as data: the words for each measure, topic, area and attitude."""
+"""The reader's catalogue: the words for each measure, topic, area and unit, as regular expressions."""
 
 from dataclasses import dataclass
 
@@ -7,14 +7,22 @@ from dataclasses import dataclass
 WINTER = r"jan(uary)?|winters?|wintertime|dec(ember)?|feb(ruary)?|coldest"
 SUMMER = r"jul(y)?|summers?|summertime|august|june|hottest|warmest month"
 TYPICAL = r"(median|average|typical|avg|local)( household| family)?|household"
-BUYING = r"buy\w*|purchas\w+|homes?|houses?|condos?|propert(y|ies)|real estate|mortgage|pre-?approv\w+|own"
+BUYING = (
+    r"buy\w*|purchas\w+|(?<!from )(?<!at )(?<!take.)(?<!bring )homes?(?! base)|houses?|condos?"
+    r"|propert(y|ies)|real estate|mortgage|pre-?approv\w+"
+)
 RENTING = r"rent\w*|apartments?|apt|flat|lease|[123]br"
 COAST = r"ocean\w*|beach\w*|coast\w*|sea|seaside|shore\w*|surf\w*|salt ?water|atlantic|pacific|gulf|waves"
 AIRPORT = r"airports?|flights?|fly|flies|flying|terminal"
 NUMBER_CUES = {
     "rent_2br": (rf"{RENTING}|month\w*|housing", 150, 15_000),
     "home_value": (rf"{BUYING}|spend|budget|price\w*|afford", 20_000, 2e7),
-    "household_income": (rf"({TYPICAL}) (incomes?|earn\w*|mak\w+|brings?|pulls?)|incomes", 20_000, 400_000),
+    "household_income": (
+        rf"({TYPICAL}) (incomes?|earn\w*|mak\w+|brings?|pulls?)|incomes"
+        r"|(typical|median|average) (household|family)",
+        20_000,
+        400_000,
+    ),
     "weekly_wage": (r"weekly (wages?|pay)|wages", 300, 5000),
     "population": (r"popul\w+|pop|city|cities|towns?|size|big\w*|small\w*|larger?", 1000, 3e7),
     "metro_population": (r"metro\w*", 20_000, 3e7),
@@ -57,6 +65,8 @@ class Topic:
     """Clauses of the query language."""
     disliked: str | None = ""
     """None if people bring it up for one reason only, so that no attitude need be read."""
+    nuisance: bool = False
+    """People who bring it up, and do not say that they like it, mostly do not."""
 
 
 def _always(cues: str, clauses: str) -> Topic:
@@ -73,7 +83,7 @@ TOPICS = [
     _always(
         r"(income|wage|payroll|state|salary|paycheck|low|lower|high|no) tax(es)?|tax(es|ed|ing)?( \w+){0,3} "
         r"(wages?|pay\w*|income|salary|earnings)|tax.free|(pay\w*|wages?|salary|income)( \w+){0,3} (un)?taxed"
-        r"|state( \w+){0,4} (cut|bite|slice|piece|chunk) (of|out)",
+        r"|states? (that |which )?( ?[\w']+){1,4} (my|our|the) (wages?|pay\w*|salary|income|earnings)",
         "taxes_wages = false",
     ),
     _always(r"property tax\w*|sales tax\w*", "research local taxes"),
@@ -91,12 +101,13 @@ TOPICS = [
     ),
     _always(r"dry heat|desert\w*", "low summer_dew_point_f; low precipitation_in; high sunshine x0.5"),
     Topic(r"humid\w*|mugg\w+|sticky|swamp\w*|sweat\w*|soupy?|steamy|sauna", "low summer_dew_point_f", None),
-    _always(r"dry air|arid", "low summer_dew_point_f"),
+    _always(r"dry air|air dry|arid|frizz\w*", "low summer_dew_point_f"),
     _always(
         r"(four|4|all|real|distinct|changing|actual) seasons|fall (colou?rs?|foliage)", "january_mean_f <= 40"
     ),
     _always(
-        r"(mild|warm|gentl|easy|easi|soft|balm)\w*( \w+)? (winter|januar)\w*|(winter|januar)\w*( \w+){0,3} (mild|warm|gentl)\w*"
+        r"(mild|warm|gentl|easy|easi|soft|balm)\w*( \w+)? (winter|januar)\w*"
+        r"|(winter|januar)\w*( \w+){0,3} (mild|warm|gentl)\w*"
         r"|warm\w*( \w+){0,2} (winter|january)|shovel\w*|snowbird\w*|(never|not|n't)( \w+){0,2} freez\w+",
         "high january_mean_f",
     ),
@@ -106,45 +117,56 @@ TOPICS = [
         "low july_mean_f",
     ),
     _always(
-        r"(nice|nicer|good|great|pleasant|perfect|better|best|decent|comfortable|beautiful) (weather|climate)"
-        r"|mild\w*|temperate|moderate (weather|climate|temp\w*)|spring.?like|eternal spring|extremes|too hot n?or too cold",
+        r"(nice|nicer|good|great|pleasant|perfect|better|best|decent|comfortable|beautiful"
+        r"|gentl\w+) (weather|climate)"
+        r"|mild\w*|temperate|moderate (weather|climate|temp\w*)|spring.?like|eternal spring"
+        r"|(sweater|hoodie) weather|goldilocks|(spring|same)( \w+){0,2} (all year|year.round)|extremes"
+        r"|too hot n?or too cold",
         "high mild_months",
     ),
     _always(
         r"gr[ae]y\w*|gloom\w*|overcast|cloud\w*|dreary|dark|seasonal (depression|affective)", "high sunshine"
     ),
-    Topic(r"sun|sunn\w+|sunshine|sunlight|blue sk\w+|bright|vitamin d", "high sunshine", "low sunshine"),
+    Topic(
+        r"sun|sunn\w+|sunshine|sunlight|blue sk\w+|sky blue|bright|vitamin d", "high sunshine", "low sunshine"
+    ),
     _research(
         r"ski|skis|skiing|skiers?|snowboard\w*|slopes|powder|chairlifts?",
         "ski areas",
         "high mountains_ft; low january_mean_f x0.7",
     ),
-    Topic(r"snow\w*|blizzards?", "high snow_in", "low snow_in"),
+    Topic(r"snow\w*|blizzards?", "high snow_in", "low snow_in", nuisance=True),
     Topic(
-        r"heat|hot|hott\w+|scorch\w+|swelter\w+|roast\w*|melt\w*|oven|bak(e|ing)|triple digits?|summers",
+        r"heat|hot|hott\w+|scorch\w+|swelter\w+|roast\w*|melt\w*|oven|bak(e|ing)|triple digits?|cook\w* me",
         "high july_mean_f",
         "low july_mean_f",
+        nuisance=True,
     ),
     Topic(
-        r"cold\w*|freez\w+|frigid|ice|icy|chilly|frost\w*|parka|winters|(real|proper|of|another|hate) winter",
+        r"cold\w*|freez\w+|frigid|ice|icy|chilly|frost\w*|parka|(real|proper|snowy|long|love) winters?",
         "low january_mean_f",
         "high january_mean_f",
+        nuisance=True,
     ),
     Topic(r"warm\w*|tropic\w+|palm trees|shorts|flip.flops|balmy", "high january_mean_f", "low july_mean_f"),
     _always(r"cooler|coolest|cool (weather|climate|temp\w*|air)|(somewhere|stays?) cool", "low july_mean_f"),
+    _always(r"winters?|january", "high january_mean_f"),
+    _always(r"summers?|july", "low july_mean_f"),
     Topic(r"dry|dri(er|est)|dryer", "low precipitation_in", "high precipitation_in"),
     Topic(
-        r"rain\w*|wet\w*|drizzl\w+|precip\w*|damp|umbrellas?|soggy|lush",
+        r"rain\w*|wet|wett\w+|drizzl\w+|precip\w*|damp|umbrellas?|soggy|lush",
         "high precipitation_in",
         "low precipitation_in",
+        nuisance=True,
     ),
     _always(
         r"(low|lower|lowest) (altitude|elevation)|sea level|thin air|altitude sickness", "low elevation_ft"
     ),
     Topic(r"altitude|elevation|high(er)? up", "high elevation_ft", "low elevation_ft"),
     Topic(
-        r"outdoor\w*|outside(?! of| the| @)|nature|wilderness|camp(ing|ers?)|(national|state) parks?|adventur\w+",
-        f"high mountains_ft; high sunshine x0.2; low july_mean_f x0.3; high degree_percent x0.3; {TRAILS}",
+        r"outdoor\w*|(be|being|time|get|getting) outside|nature|wilderness|camp(ing|ers?)"
+        r"|(national|state) parks?|adventur\w+",
+        f"high mountains_ft; high sunshine x0.2; low july_mean_f x0.3; {TRAILS}",
     ),
     _research(r"hik\w+|trail\w*|backpack\w+|trek\w*", "hiking trails, rivers and parks", "high mountains_ft"),
     _research(r"climb\w*|boulder(ing|er)|crags?|mountaineer\w*", "rock climbing areas", "high mountains_ft"),
@@ -164,8 +186,10 @@ TOPICS = [
     ),
     Topic(r"inland", "high coast_miles x0.5", "low coast_miles"),
     _always(
-        r"walk\w*|on foot|pedestrian\w*|car.(free|less|lite|light|dependen\w+)|carless|dense|density|stroll\w*|errands"
-        r"|(no|without|not|n't|never|sell\w*|sold|ditch\w*|rid of|giv\w+ up|gave up|hate\w*|stop\w*|quit)( \w+){0,3} (cars?|driv(e|ing)|licen[sc]e)",
+        r"walk\w*|on foot|pedestrian\w*|car.(free|less|lite|light|dependen\w+)|carless|dense|density"
+        r"|stroll\w*|errands"
+        r"|(no|without|not|n't|never|sell\w*|sold|ditch\w*|rid of|giv\w+ up|gave up|hate\w*|stop\w*"
+        r"|quit)( \w+){0,4} (cars?|driv(e|ing)|licen[sc]e)|driv\w+ everywhere",
         "high density; high car_free_percent x0.7",
     ),
     _always(
@@ -175,36 +199,44 @@ TOPICS = [
     _always(r"commut\w+|traffic|gridlock|rush hour|(drive|ride|trip|get) to work", "low commute_minutes"),
     _always(rf"{AIRPORT}|travel (a lot|often|for work|constantly)", "low airport_miles"),
     Topic(
-        r"(college|university|uni|student) (towns?|cit\w+|vibes?|feel|life|atmosphere|energy|kids|crowd|football)|campus\w*"
-        r"|(?<!a )(?<!grad )students|universit(y|ies)(?! degree|.educ)|(a|near|big) college(?! degree|.educ)|lectures?|academi\w+|undergrads?",
+        r"(college|university|uni|student) (towns?|cit\w+|vibes?|feel|life|atmosphere|energy|kids|crowd"
+        r"|football)|campus\w*"
+        r"|(?<!a )(?<!grad )students|universit(y|ies)(?! degree|.educ)"
+        r"|(a|near|big) college(?! degree|.educ)|lectures?|academi\w+|undergrads?",
         "high students_percent",
         "low students_percent",
     ),
     _always(
-        r"educated|intellectual\w*|brainy|smart|bookish|degree.holders?|(with|have|hold) (\w+ )?degrees?|graduates|grads|nerd\w*",
+        r"educated|intellectual\w*|brainy|smart|bookish|degree.holders?|(with|have|hold) (\w+ )?degrees?"
+        r"|graduates|grads|nerd\w*",
         "high degree_percent",
     ),
     Topic(
-        r"young(er|est)?(?! kids| child| famil)|youthful|20.?somethings?|singles|dating",
+        r"young(er|est)?(?! kids| child| famil)|youthful|twenties|their 20s|20.?somethings?|singles|dating",
         "low median_age",
         "high median_age",
     ),
     Topic(
-        r"retirees|seniors|older (crowd|people|folks|population|neighbors)|retirement (community|town|village)",
+        r"retirees|seniors|older (crowd|people|folks|population|neighbors)"
+        r"|retirement (community|town|village)",
         "high seniors_percent",
         "low seniors_percent",
     ),
     _research(
-        r"family.(friendly|oriented)|rais\w+( \w+){0,2} (family|kids|children)|(for|with|other|young) families|kid.friendly",
+        r"family.(friendly|oriented)|rais\w+( \w+){0,2} (family|kids|children)"
+        r"|(for|with|other|young) families|kid.friendly",
         "schools and family life",
         "high children_percent x0.5; low poverty_percent x0.5",
     ),
     _always(
-        r"(good|high|higher|highest|better|best|decent|strong|big) (pay\w*|wages?|salar\w+)|wages|salaries|pays? (well|more|better)|well.pa\w+|high.paying",
+        r"(good|high|higher|highest|better|best|decent|strong|big) (pay\w*|wages?|salar\w+)|wages|salaries"
+        r"|(pay|paychecks?|salary)( \w+)? (best|most|high\w*|big\w*|fat\w*)"
+        r"|(earn|make) (more|the most|good money)|pays? (well|more|better)|well.pa\w+|high.paying",
         "high weekly_wage",
     ),
     _always(
-        r"job (market|growth|opportunit\w+|prospects?|openings?|hunt\w*)|jobs|careers?|econom(y|ic)|hiring|employ\w+|booming|growing"
+        r"job (market|growth|opportunit\w+|prospects?|openings?|hunt\w*)|jobs|careers?|econom(y|ic)|hiring"
+        r"|employ\w+|booming|growing"
         r"|(find|need|get|finding|for|of) (a job|work)|laid off|startups?",
         "high job_growth_percent; high weekly_wage x0.5; research jobs and major employers",
     ),
@@ -214,26 +246,37 @@ TOPICS = [
     ),
     _always(r"poverty", "low poverty_percent"),
     _always(
-        r"cheap\w*|afford\w*|(in)?expensive|pric(ey|y|ier|es|ed)|costs?|costly|l?col|low(er|est)?( \w+)? (rents?|housing|budget)|(tight|on a|small|limited) budget|budget.friendly"
-        r"|frugal|broke|fortune|(break|breaking) the bank|arm and a leg|bang for|(money|dollars?|pension|paycheck|savings)( \w+){0,2} (tight|go(es)? fur?ther|go(es)? far\w*|stretch\w*|last)"
-        r"|stretch\w*|fixed income|social security|sav(e|ing) (money|up|more)|(pay|spend)\w* (\w+ )?less|bargain|wallet|reasonable"
-        r"|(rents?|housing)( \w+){0,3} (low\w*|kill\w+|insane|crazy|high|eat\w*|matters?|less|down|ridiculous)|less (in )?rent",
+        r"cheap\w*|afford\w*|(in)?expensive|pric(ey|y|ier|es|ed)|costs?|costly|l?col"
+        r"|low(er|est)?( \w+)? (rents?|housing|budget)|(tight|on a|small|limited) budget|budget.friendly"
+        r"|frugal|broke|fortune|(break|breaking) the bank|arm and a leg|bang for"
+        r"|(money|dollars?|pension|paycheck|savings)( \w+){0,2} (tight|go(es)? fur?ther|go(es)? far\w*"
+        r"|stretch\w*|last)"
+        r"|stretch\w*|fixed income|social security|sav(e|ing) (money|up|more)|(pay|spend)\w* (\w+ )?less"
+        r"|bargain|wallet|reasonable"
+        r"|landlord|housing|rents?(?! (a|an|for|first))",
         "low COST",
     ),
     _always(r"(mid|medium|middle).?siz\w+|not too big", "population >= 75000; population <= 600000"),
     Topic(
-        r"small(er|est|ish)?(?! (kids|child\w*|dogs?|business|apartment|house|budget|pension))|tiny|little (town|city|place)|quiet\w*|sleepy|rural|slow(er)?.pace\w*|peace\w*|village|quaint|cozy",
+        r"small(er|est|ish)?(?! (kids|child\w*|dogs?|business|apartment|house|budget|pension))|tiny"
+        r"|little (town|city|place)|quiet\w*|sleepy|rural|slow(er)?.pace\w*|peace\w*|village|quaint|cozy",
         "low population",
         "high population",
     ),
     Topic(
-        r"(big|large|major|huge|real|proper|giant)\w*.(cit\w+|metro\w*|town|place)|bigg(er|est)|larg(er|est)|metropoli\w+|urban|bustl\w+|skyscrapers?|city (life|living|energy)|(too|somewhere|something|nothing) (big|huge|large)",
+        r"(big|large|major|huge|real|proper|giant)\w*,?( busy)?.(cit\w+|metro\w*|town|place)|bigg(er|est)"
+        r"|larg(er|est)|metropoli\w+|urban|bustl\w+|skyscrapers?|city (life|living|energy)"
+        r"|(too|somewhere|something|nothing) (big|huge|large)",
         "high population",
         "low population",
     ),
     _always(r"crowd(s|ed)", "low population"),
     _always(r"crime|safe|safe(r|st|ty)|dangerous|violen\w+|break.ins?", "research crime and safety"),
-    _research(r"schools?|school districts?|education|kindergarten|special.ed", "public schools"),
+    _research(
+        r"schools|(good|great|public|elementary|high) school|school districts?|education|kindergarten"
+        r"|special.ed",
+        "public schools",
+    ),
     _research(
         r"hospitals?|health ?care|medical|doctors|specialists?|clinics?|cardiolog\w+|cancer",
         "hospitals and health care",
@@ -307,105 +350,63 @@ AREAS = {
     r"lower 48|(continental|contiguous|mainland) u\.?s\.?a?|the mainland": "state not in AK|HI",
     r"mid.?west(ern)?|heartland": "region in Midwest",
     r"north.?east(ern)?": "region in Northeast",
-    r"(the|down|or|and) south(?! of)|southern (states?|city|town|us)": "region in South",
-    r"(the|out|or|and) west(?! of)|western (states?|us|u\.s\.|region)": "region in West",
+    r"(the|down) south(?! of)|(?<=or )south|southern (states?|city|town|us)": "region in South",
+    r"(the|out) west(?! of| coast)|(?<=or )west|western (states?|us|u\.s\.|region)": "region in West",
 }
 ZONES = {"eastern": "Eastern", "east coast": "Eastern", "central": "Central", "mountain": "Mountain"}
 ZONES |= {"pacific": "Pacific", "west coast": "Pacific"}
 
-# Attitudes
-NOT = r"not|no|never|nothing|nowhere|none|nor|neither|without|cannot|\w+n't|zero|refuses?"
-AGAINST = (
-    r"hates?|hated|hating|dislikes?|despises?|loathes?|detests?|dread\w*|avoid\w*|escap\w+|flee\w*|allergic|scared|afraid"
-    r"|(sick|tired|enough|fill|rid|clear|free) of|(done|fed up|finished) with|had it with|(i'm|am|so|we're) over|away from|far from"
-    r"|except|exclud\w+|(anywhere|anything|anyplace|everywhere|any \w+) but|other than|besides|aside from|apart from|outside( of)?(?= @| the @)"
-    r"|(leave|rule|ruled|count|take|keep me|keep us|stay|throw|cut) out|skip\w*|scratch|cross off|nix|veto\w*|spare me|minus|instead of|rather than"
-)
-LESS = r"less|least|fewer|fewest|low|lower|lowest|little|minimal|minimum|too( much)?|brutal|harsh|awful|endless|constant|miserable"
-AGAINST_AFTER = (
-    r"(is|are|'s|'re)( \w+){0,2} (out|off|no.go|a no|hard no|deal.?breakers?|non.?starters?|too much|the worst|not for me|miserable|unbearable|awful|brutal|banned|excluded|vetoed)"
-    r"|off (the|my|our) (table|list)|out of the question|kill\w*|wreck\w*|ruin\w*|destroy\w*|hurts?|bothers?|aches?|gets? to me"
-    r"|(makes?|drives?) (me|us|my|her|him)|(won't|doesn't|don't|does not|will not) (work|do|agree)|no thanks|no way"
-)
-INDIFFERENT = (
-    r"(n't|not|never)( \w+){0,2} (mind|care|bothered|fussed|picky|need|worr\w+)(?! to)|never ?mind|forget|drop|scrap|remove|ignore|lift"
-    r"|no longer|couldn't care less|(ok|okay|fine) with|can (handle|take|live with|live without|deal with|tolerate|stand)|regardless of|indifferent|take or leave"
-)
-INDIFFERENT_AFTER = (
-    r"(n't|not|no longer|never)( \w+){0,2} (matters?|bothers?|important|an? (issue|concern|problem|priority|factor|must|requirement|deal.?breaker)|necessary|required|needed|faze|scare)"
-    r"|no (object|issue|problem|concern)|irrelevant|(is|are|'s|'re)( \w+)? (fine|ok|okay|alright|optional|back)|can go|whatever"
-)
-CONTRAST = r"but|though|although|however|yet|whereas|while|so|just|because"
-WANT = r"wants?|wanted|needs?|must|should|looking|would|\w+'d|prefer\w*|loves?|like|enjoy\w*|give me|find|hop\w+|dream\w*|crav\w+|miss|somewhere|with|has to|have to|ideally"
-STRONGLY = r"most|top priority|above all|all (i|we) care|as possible|decid\w+|comes? first|number 1|main thing|only thing|the better|\w{3,}est"
-
-# Numbers
-MORE_THAN = r"over|above|(more|bigger|larger|greater|higher|warmer|hotter|longer|older|wetter|farther|further|pricier) than|exceed\w*|beyond|past|north of|upwards? of|(crack|top|break)(?= \$?\d)|>=?"
-LESS_THAN = r"under|below|beneath|(less|fewer|smaller|lower|colder|cooler|shorter|younger|drier|closer|cheaper) than|south of|sub|shy of|<=?"
-AT_MOST = r"at( the)?( very)? most|max\w*|up to|within|inside|cap\w*|ceiling|tops?|topping|limit\w*|budget|or (less|under|below|fewer|lower|cooler|colder|smaller|younger|closer|shorter|drier)|and (under|below|down)"
-AT_LEAST = r"at( the)?( very)? least|min|minimum|floor|or (more|over|above|up|higher|warmer|hotter|better|bigger|larger|older|greater)|and (up|over|above)|plus|\+"
-ABOUT = r"about|around|roughly|approx\w*|ish|near|~"
-FACT = (
-    r"currently|current|right now|presently|at the moment|these days|at present|used to|last (year|month|week|winter|summer|place)|here|was|were|ago|grew up|sold|paid|paying"
-    r"|(i|we) (now )?(pay|spend|live|commute|drive|rent)|(my|our) (rent|commute|town|city|mortgage|house|home|place|landlord|apartment)|(just )?(raised|jumped|went up|hiked|hit)|(coming|moving|come|i'm|we're) from"
-)
-EARNING = r"earn\w*|mak(e|es|ing)(?! (it|that))|salary|income|pension|take.home|bring\w* (in|home)|gross|paid|pays|stipend|social security|offer"
-SAVINGS = r"saved|savings|down ?payment|down|equity|loans?|debt|inherit\w+|nest egg|401k|in the bank"
-
-# Places
-NEAR = r"near\w*|close(r|st)?( enough)? (to|by)|next to|driv\w+( distance)? (of|to|from)|reach of|not( too)? far from|proximity to|around|(just|right) outside( of)?|suburbs? of|(distance|trip) (of|to|from)|border\w*|neighbou?ring"
-RELATIVES = r"parents?|mom|mum|mother|dad|father|sister|brother|sons?|daughters?|kids?|grand\w+|family|folks|in.laws|friends?|girlfriend|boyfriend|partner|office|hq|headquarters|ex|clients?|aunt|uncle"
-ORIGIN = (
-    r"(live|lives|lived|living|currently|based|stuck|here|renting|rent|been|years?|born|raised|up|now|i'm|am|we're|are|work|house|condo|month) (in|near|outside)"
-    r"|(i'm|am|we're|are|coming|come|came|moving|moved|move|relocating|originally|transplant|family|couple) from|(pay\w*|sold|selling|sell)( \S+){1,6} in"
-)
-LEAVING = r"leav\w+|left|out of|outta|away from|escap\w+|flee\w*|(done|finished) with|(sick|tired) of"
-LIKE = r"like|liked|similar( \w+)? to|lov(e|ed)|adored?|miss|version of|alternatives? to|(feel|vibe|weather|climate|energy|twin|clone|cousin) (of|as)|reminds? (me|us) of|resembl\w+|(the )?next|another|cheaper|poor man's|comparable to|(thing|equivalent) (to|of)|dream\w*( \w+){0,2}"
-
-# The request as a whole
-MOVING = r"mov(e|es|ing)|relocat\w+|liv(e|ing)|settl\w+|retir\w+|city|cities|towns?|somewhere|someplace|anywhere|(a|best|good|which|what) places?|roots|home base|fresh start|where (should|can|could|would|do|to|is|are)|where's"
-OTHER_SUBJECT = (
-    r"write|poem|essay|recipes?|cook|code|python|javascript|sql|translate|joke|homework|solve|explain|summari[sz]e|convert|calculate|fix|repair"
-    r"|who (won|is|was|wrote)|capital of|forecast|tomorrow|tonight|today|itinerary|hotels?|vacation|book (me|a)|weekend trip|stocks?|invest\w*|crypto|bitcoin"
-    r"|how (do|does|to|can|long|many|should)|what time|resume|cover letter|refinance|movers|moving (company|truck|boxes)|pack\w*|boots|shoes|movies?|laptop|phone"
-)
-AFRESH = r"start (over|again|fresh|from scratch)|(forget|scrap|scratch|ignore) (all|everything)|clean slate|new search"
-ANOTHER = r"(something|somewhere|anything|what|where) else|other (options|ideas|cities|suggestions)|(not|n't like|n't want) (that|the first) (one|city|pick)|different (city|one)|another (one|city|option)"
-ALSO = r"also|too|as well|add|includ\w+|open to|plus|expand|widen"
+# What people write → the catalogue's unit, and the factor to it.
+UNITS = {
+    r"doll?ars?|bucks|usd|\$": ("dollars", 1),
+    r"people|persons|residents|(in)?habitants|souls|folks|pop|population|neighbou?rs": ("people", 1),
+    r"%|percent|per cent|pct": ("percent", 1),
+    r"(°|deg(rees?)?)? ?(c|celsius|centigrade)": ("°C", 1),
+    r"(°|deg(rees?)?)? ?(f|fahrenheit)": ("°F", 1),
+    r"°|deg(rees?)?": ("°", 1),
+    r"inch(es)?|in\.|\"|in(?= (of|a|per|rain|snow|precip))": ("inches", 1),
+    r"mm|millimet(er|re)s?": ("inches", 1 / 25.4),
+    r"cm|centimet(er|re)s?": ("inches", 1 / 2.54),
+    r"feet|foot|ft": ("feet", 1),
+    r"met(er|re)s?|m": ("feet", 3.28084),
+    r"miles?|mi": ("miles", 1),
+    r"kms?|kilomet(er|re)s?|klicks": ("miles", 1 / 1.609344),
+    r"minutes?|mins?": ("minutes", 1),
+    r"hours?|hrs?|h": ("minutes", 60),
+    r"(\w+ )?(days|nights)": ("days", 1),
+    r"years?|yrs?": ("years", 1),
+    r"x|times": ("times", 1),
+}
 
 SHORTHAND = {
     r"w/o": "without",
+    r"us(?=\$)": "",
     r"w/": "with ",
     r"&": " and ",
-    r"undr": "under",
-    r"ovr": "over",
-    r"(?<=\d) ?ppl|ppl": " people",
+    r"≤": " at most ",
+    r"≥": " at least ",
+    r"ppl": " people",
     r"b/w|btwn": "between",
+    r"atleast": "at least",
+    r"(more|less|\w{3,}er) then": r"\1 than",
     r"(do|does|did|ca|wo|is|are|would|should|could)nt": r"\1n't",
-    r"im": "i'm",
-    r"cheep": "cheap",
+    r"(any(where|thing|place)|everywhere|any \w+) but": r"\1 except",
+    r"(?-i:\d\d(M|NB))|\(\d\d ?[mf]\)": "",  # a forum's age and sex
 }
 # Words that are worth mending when misspelt, beside the names of states.
 SPELLINGS = """
-    mountains mountain walkable humidity affordable expensive population bedroom january airport commute college
-    university sunshine weather elevation precipitation temperature midwest northeast eastern pacific between
-    thousand million people outdoors outdoor hiking beaches apartment celsius degrees educated minutes inches
-    somewhere anywhere winters summers traffic transit schools cheaper cheapest warmer income
+    mountains mountain walkable humidity affordable expensive population bedroom bedrooms january airport
+    commute college university sunshine sunny weather elevation precipitation temperature midwest northeast
+    eastern pacific between thousand million people outdoors outdoor hiking beaches beach ocean apartment
+    celsius degrees educated minutes inches miles somewhere anywhere winters summers traffic transit schools
+    cheap cheaper cheapest warmer income within under below above least maximum minimum month
+    house houses rent
 """
 # Real words that lie a letter or two from one of those.
 SOUND_WORDS = (
-    r"communit\w+|compute\w*|commuter?s?|commuting|whether|waiters?|winners?|writers?|simmers?|hiring|hiding|benches|breaches"
-    r"|collage|colleague|decrees|cheater|warner|warmed|indian|workable|expansive|extensive|experience|mounting|maintain\w*|humility|popular\w*"
-    r"|education|educators?|elevator|evaluation|diversity|universal\w*|temperate|somewhat|department|anywho|pacifist|eastern|easter|itches|virgin|mexican"
+    r"communit\w+|compute\w*|whether|waiters?|winners?|writers?|simmers?|hiring|hiding|bench(es)?"
+    r"|breach(es)?|collage|colleague|decrees|cheat(er)?|indian|workable|expansive|extensive|mounting"
+    r"|maintain\w*|humility|popular\w*|educat\w+|elevator|evaluation|diversity|universal\w*|temperate"
+    r"|somewhat|itches|mexican|horses?|hours|mouth|lease|leash|last|males|mules|mills|mile|minus|sonny"
+    r"|sunday|chap|unders\w+|income\w+|montanan|texan|blow|hiking|sweat\w+|weathe\w{2,}"
 )
-# Places whose names are everyday words, and words that lie a letter from a city's name.
-EVERYDAY_NAMES = (
-    r"mobile|reading|surprise|independence|orange|normal|mission|liberty|enterprise|paradise|sunrise|spring|corona|temple|sandy|commerce|humble"
-    r"|nice|split|bath|man|male|of|best|turkey|china|chad|jordan|march|may|van|sale|salt|hit|pop|tire|mesa|garland|vista|superior|university|plantation"
-    r"|settle|settled|settling|battle|denser|dollars|dallies|boring|lakeland|buffalo|providence|midland|portion|mainland|inland|orleans|central|pacific|winter"
-)
-FONDNESS = (
-    r"lov\w+|likes?|enjoy\w*|adore|wants?|needs?|miss|crav\w+|prefer\w*|give me|bring|thrive|happy|happiest|fan|please|real|proper|actual"
-    r"|lots|plenty|tons|more|most|the better|somewhere|looking for|dream\w*|yes"
-)
-VAGUE = r"places?|news|options?|ideas?|choice|match|spot|that|this|them|there|here|life|enough|thanks|with|people|family|wife|husband|\w+ly"

@@ -8,11 +8,12 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from thinkact.cities.places import places_by_name
+from thinkact.cities.reader import cues
 from thinkact.cities.reader import vocabulary as words
 from thinkact.cities.states import STATES
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen"""
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _NUMBERS = {word: n for n, word in enumerate(_SMALL.split())}
 _NUMBERS |= {word: 20 + 10 * n for n, word in enumerate(_TENS.split())}
@@ -28,43 +29,45 @@ _IDIOMS = {
     r"(an|one) hour and a half": "90 minutes",
     r"a couple( of)? hours": "2 hours",
     r"a few hours": "3 hours",
-    r"(?<!\d )an hour": "1 hours",
+    r"(?<!\d )(?<!of )an hour": "1 hours",
     r"a mile(?= high| up| above)": "5280 feet",
     r"a mile": "1 miles",
+    r"a foot and a half": "18 inches",
     r"a foot(?= of)": "12 inches",
-    r"(a|one).third": "33.333%",
+    r"(six|6).figures?": "at least 100k",
+    r"(a|one).third": "33.3333%",
     r"(a|one).quarter(?= of)": "25%",
-    r"half(?= of (my|our|it|that))": "50%",
-    r"(?<=above )freezing|(?<=below )freezing(?= on average)": "32°f",
+    r"half(?= (of|the|my|our) )": "50%",
+    r"(?<=above )freezing|(?<=below )freezing": "32°f",
 }
 _SENTENCE_END = re.compile(r"[.!?;]+(?=\s|$)|\n")
 _CLAUSE_END = re.compile(
-    rf"{_SENTENCE_END.pattern}|,(?!\d\d\d)| [-–—]+ |[—()]|\b(?:{words.CONTRAST}|and|plus(?= [a-z]))\b"
+    rf"{_SENTENCE_END.pattern}|,(?!\d\d\d)| [-–—]+ |[—()]|\b(?:{cues.CONTRAST}|and|plus(?= [a-z]))\b"
 )
 
 
 @cache
-def pattern(cues: str) -> re.Pattern[str]:
+def pattern(written: str) -> re.Pattern[str]:
     """The cues as whole words."""
-    return re.compile(rf"(?:(?<![a-z])|(?![a-z])|(?=n't))(?:{cues})(?:(?![a-z])|(?<![a-z]))", re.I)
+    return re.compile(rf"(?:(?<![a-z])|(?![a-z])|(?=n't))(?:{written})(?:(?![a-z])|(?<![a-z]))", re.I)
 
 
-def has(cues: str, text: str) -> bool:
-    return bool(pattern(cues).search(text))
+def has(written: str, text: str) -> bool:
+    return bool(pattern(written).search(text))
 
 
-def last(cues: str, text: str) -> int:
+def last(written: str, text: str) -> int:
     """Where the last cue in the text ends, or -1."""
-    return max((match.end() for match in pattern(cues).finditer(text)), default=-1)
+    return max((match.end() for match in pattern(written).finditer(text)), default=-1)
 
 
-def ends_with(cues: str, text: str, slack: int = 0) -> bool:
+def ends_with(written: str, text: str, slack: int = 0) -> bool:
     """Whether a cue ends the text, but for at most `slack` more words."""
-    return (end := last(cues, text)) >= 0 and len(text[end:].split()) <= slack
+    return (end := last(written, text)) >= 0 and len(text[end:].split()) <= slack
 
 
-def starts_with(cues: str, text: str, slack: int = 0) -> bool:
-    match = pattern(cues).search(text)
+def starts_with(written: str, text: str, slack: int = 0) -> bool:
+    match = pattern(written).search(text)
     return bool(match) and len(text[: match.start()].split()) <= slack  # type: ignore[union-attr]
 
 
@@ -76,6 +79,10 @@ class Spot:
     start: int
     end: int
 
+    @property
+    def words(self) -> str:
+        return self.text[self.start : self.end]
+
     def before(self, in_clause: bool = True) -> str:
         return (_CLAUSE_END if in_clause else _SENTENCE_END).split(
             self.text[max(self.start - 300, 0) : self.start]
@@ -85,13 +92,13 @@ class Spot:
         return (_CLAUSE_END if in_clause else _SENTENCE_END).split(self.text[self.end : self.end + 300])[0]
 
     def around(self, in_clause: bool = True) -> str:
-        return self.before(in_clause) + self.text[self.start : self.end] + self.after(in_clause)
+        return self.before(in_clause) + self.words + self.after(in_clause)
 
-    def distance_to(self, cues: str) -> float:
+    def distance_to(self, written: str) -> float:
         """Characters to the nearest cue in the sentence, counting more for each clause between."""
         before, after = self.before(False), self.after(False)
-        gaps = [before[match.end() :] for match in pattern(cues).finditer(before)]
-        gaps += [after[: match.start()] for match in pattern(cues).finditer(after)]
+        gaps = [before[match.end() :] for match in pattern(written).finditer(before)]
+        gaps += [after[: match.start()] for match in pattern(written).finditer(after)]
         return min((len(gap) + 40 * len(_CLAUSE_END.findall(gap)) for gap in gaps), default=float("inf"))
 
     def follows(self, other: "Spot | None") -> bool:
@@ -100,29 +107,30 @@ class Spot:
         return other is not None and bool(re.fullmatch(joint, self.text[other.end : self.start]))
 
 
-def attitude(spot: Spot, against: str = words.AGAINST) -> str:
+def attitude(spot: Spot) -> str:
     """ "indifferent", "against" or "for", from the nearest words that show one."""
     before, after = spot.before(), spot.after()
-    if starts_with(words.INDIFFERENT_AFTER, after, 3) or ends_with(words.INDIFFERENT, before, 5):
+    if starts_with(cues.INDIFFERENT_AFTER, after, 3) or ends_with(cues.INDIFFERENT, before, 5):
         return "indifferent"
-    if starts_with(words.AGAINST_AFTER, after, 3) or re.fullmatch(r"[\s:]*(no|nope|never|out)\s*", after):
+    if starts_with(f"{cues.AGAINST_AFTER}|{cues.REFUSAL}", after, 3) or after.strip(" :") in (
+        "no",
+        "never",
+        "out",
+    ):
         return "against"
-    # "Somewhere that never snows with lots of sun": a fresh wish ends the reach of an earlier "not".
-    reach = re.split(r"(?<!done)(?<!deal)(?<!up)(?<!it) with ", before)[-1]
-    turns = has(words.NOT, reach) + has(against, reach)
-    if turns == 2 and not has(r"(can't|cannot|never) (get enough|live without|get tired|tire)", reach):
-        turns = 1
-    return "against" if turns == 1 else "for"
+    # In "it never snows with lots of sun" a fresh wish ends the reach of the "never".
+    reach = re.split(r"(?<!done)(?<!deal)(?<!up)(?<!it)(?<!through) with |(?<=\d) ", before)[-1]
+    return (
+        "against" if has(f"{cues.NOT}|{cues.AGAINST}", reach) and not has(cues.CANNOT_LACK, reach) else "for"
+    )
 
 
 def regular(text: str) -> str:
     """The text with plain quotes, mended spelling, and no shorthand. Its case is kept."""
-    text = re.sub(
-        r"[^\S\n]+", " ", text.translate({0x2019: "'", 0x2018: "'", 0x2212: "-", 0xBA: "°", 0x40: " at "})
-    )
+    text = text.translate({0x2019: "'", 0x2018: "'", 0x2212: "-", 0xBA: "°", 0x40: " at "})
     for short, long in words.SHORTHAND.items():
         text = pattern(short).sub(long, text)
-    return re.sub(r"[A-Za-z]{5,}", lambda match: _respelled(match[0]), text)
+    return re.sub(r"[A-Za-z]{4,}", lambda match: _respelled(match[0]), re.sub(r"[^\S\n]+", " ", text))
 
 
 def with_digits(text: str) -> str:
@@ -132,7 +140,9 @@ def with_digits(text: str) -> str:
     text = pattern(rf"(?<!\d )(?<!\d){_SPELLED_NUMBER}").sub(lambda match: _in_digits(match[0]), text)
     text = re.sub(r"(\d+) and a half", r"\1.5", text)
     text = re.sub(
-        r"\b(\d)[ -]?(bed(room)?s?|br|bd|bdrm?s?|b/r|bhk)\b", lambda m: f"{min(max(int(m[1]), 1), 3)}br", text
+        r"\b(\d)[ -]?(bed(room)?s?|br|bd|be?drm?s?|b/r|bhk)\b",
+        lambda m: f"{min(max(int(m[1]), 1), 3)}br",
+        text,
     )
     return pattern("studio|single bedroom").sub("1br", text)
 
@@ -163,5 +173,8 @@ def _respelled(word: str) -> str:
     if not close or close[1] == 0 or lower in places_by_name() or has(words.SOUND_WORDS, lower):
         return word
     right = close[0]
-    is_inflection = lower[:-2] == right[: len(lower) - 2] and lower[-1] in "sdrygn" and lower[-1] != right[-1]
-    return word if right[0] != lower[0] or is_inflection else right
+    is_inflection = lower[:-2] == right[: len(lower) - 2] and lower[-1] in "sdygl" and lower[-1] != right[-1]
+    is_inflection &= sorted(lower) != sorted(right)
+    # Four letters are one slip from many a real word, unless the slip swaps or drops one.
+    too_short = len(lower) == 4 and not set(lower) <= set(right)
+    return word if right[0] != lower[0] or is_inflection or too_short else right

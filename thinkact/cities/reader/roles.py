@@ -1,0 +1,81 @@
+"""Decides the part that each named place plays: wanted, ruled out, a point to be near, a model, or home."""
+
+import re
+
+from thinkact.cities.reader import cues
+from thinkact.cities.reader.mentions import MARK, Mention
+from thinkact.cities.reader.wording import Spot, attitude, ends_with, has, starts_with
+
+
+def assign_roles(text: str, mentions: list[Mention]) -> None:
+    """Places in one list share a role. What stands beside them decides, else the request as a whole."""
+    lists: list[list[Mention]] = []
+    for mention, mark in zip(mentions, re.finditer(MARK, text), strict=True):
+        mention.start, mention.end = mark.span()
+        if not (lists and mention.spot(text).follows(lists[-1][-1].spot(text))):
+            lists.append([])
+        lists[-1].append(mention)
+    for members in lists:
+        if any(mention.kind == "city" for mention in members):
+            for mention in members:
+                if mention.names == ("NY",):
+                    mention.kind, mention.names = "city", ("New York, NY",)
+        role = _from_its_words(Spot(text, members[0].start, members[-1].end), members[0].kind)
+        for mention in members:
+            mention.role = mention.role or role
+    for mention in mentions:
+        if mention.role in ("", "relative"):
+            mention.role = _from_the_whole(text, mention, mentions)
+        elif mention.role == "origin" and mention.kind == "city" and has(cues.FOND_OF_IT, text):
+            mention.role = "like"
+        elif mention.role == "origin" and mention.kind == "city" and has(r"stay(ing)?( \w+)? or", text):
+            mention.role = "in"
+
+
+def _from_its_words(spot: Spot, kind: str) -> str:
+    before, after = spot.before(), spot.after()
+    wished = has(cues.INTENT, before)
+    if kind == "city" and ends_with(cues.THAN, before, 5):
+        return "than"
+    if has(cues.DISTANCE, before) and ends_with("of|from|to", before, 4):
+        return "near"
+    if has(cues.NEED_NOT, before):
+        return "indifferent"
+    if ends_with(cues.LEAVING, before, 1) and not has(f"{cues.NOT}|which", spot.around(in_clause=False)):
+        return "not in"
+    if ends_with(cues.NEAR, before, 4) and kind in ("city", "state") and not ends_with(cues.ORIGIN, before):
+        return "not in" if has(rf"({cues.NOT})( \w+){{0,4}} (near|close)", before) else "near"
+    if has(rf"({cues.RELATIVES})\S*( (?!i |we )\w+){{0,6}} (in|at) $", spot.before(in_clause=False)):
+        return "relative"
+    at_home = (ends_with(cues.ORIGIN, before, 1) and not wished) or starts_with(cues.ORIGIN_AFTER, after)
+    felt = attitude(spot)
+    if felt == "against" or (felt == "for" and not wished and _is_refused_later(spot)):
+        return "not in"
+    if felt == "indifferent" or at_home:
+        return "origin" if at_home else felt
+    praised = ends_with(cues.LIKE, before, 2) or starts_with(cues.LIKE_AFTER, after, 2)
+    return "like" if kind in ("city", "abroad") and praised and not has(cues.WOULD_LIKE, before) else ""
+
+
+def _is_refused_later(spot: Spot) -> bool:
+    """As in "Florida? With those bugs? Hard pass.\""""
+    return has(cues.REFUSAL, re.split(rf"{MARK}|\$|\d", spot.text[spot.end : spot.end + 130])[0])
+
+
+def _from_the_whole(text: str, mention: Mention, mentions: list[Mention]) -> str:
+    wants_an_anchor = has(cues.LOOSE_DISTANCE, text)
+    if mention.role == "relative" and not has(cues.ASKING_ABOUT, text):
+        return "near" if wants_an_anchor or has(cues.CLOSENESS, text) else "origin"
+    if mention.kind != "city":
+        return "in"
+    if wants_an_anchor:
+        return "near"
+    alone = sum(other.kind == "city" and other.role in ("", "in") for other in mentions) == 1
+    if alone and has(cues.SIMILAR, text) and not has(cues.ASKING_ABOUT, text):
+        return "like"
+    asked_about = has(cues.ASKING_ABOUT, text) or len(text.split()) < 8
+    return (
+        "in"
+        if asked_about or (not alone and (has(cues.COMPARING, text) or not has(r"\d", text)))
+        else "origin"
+    )
