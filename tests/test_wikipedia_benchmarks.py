@@ -115,9 +115,9 @@ def test_every_page_that_a_fever_claim_cites_can_be_opened(shared):
     assert not [title for title in cited if not search.run(title, {}).sources]
 
 
-def test_the_embedded_model_may_not_use_a_tool_straight_after_repeating_it(tmp_path):
+def test_the_embedded_model_loses_a_tool_once_it_has_repeated_itself_with_it(tmp_path):
     (item,) = hotpotqa.load(write(tmp_path / "dev.json", {**ROW, "context": CONTEXT}))
     steps = [action("Search", "Orla"), {"type": "Observation", "content": "A page."}]
     assert [move.name for move in item.task.moves(Episode("", steps))] == ["Search", "Lookup", "Finish"]
-    steps[1]["fault"] = "repeated"
+    steps += [steps[0], {**steps[1], "fault": "repeated"}, action("Lookup", "mill"), steps[1]]
     assert [move.name for move in item.task.moves(Episode("", steps))] == ["Lookup", "Finish"]

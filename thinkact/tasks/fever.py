@@ -32,7 +32,7 @@ Question: The canal at Kiel opened in the 19th century.
 Thought: I need to know when that canal opened.
 Action: Search[canal at Kiel]
 Observation: Could not find one page for [canal at Kiel]. Similar: [Kiel Canal], [Kiel].
-Thought: I will open the first of the similar pages.
+Thought: Its page is called Kiel Canal.
 Action: Search[Kiel Canal]
 Observation: Kiel Canal: The Kiel Canal joins the North Sea to the Baltic. It opened in 1895.
 Thought: The Kiel Canal opened in 1895, which is in the 19th century, so the claim is true.

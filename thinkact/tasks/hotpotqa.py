@@ -31,7 +31,7 @@ Observation: Tove Jansson: Tove Jansson was a Finnish author and painter.
 Thought: She was Finnish. Now the founder of Marimekko.
 Action: Search[Marimekko founder]
 Observation: Could not find one page for [Marimekko founder]. Similar: [Armi Ratia], [Maija Isola].
-Thought: I will open the first of the similar pages.
+Thought: Armi Ratia may be the founder.
 Action: Search[Armi Ratia]
 Observation: Armi Ratia: Armi Ratia was the Finnish entrepreneur who founded Marimekko.
 Thought: Tove Jansson was Finnish. Armi Ratia founded Marimekko, and was Finnish too.

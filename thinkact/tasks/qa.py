@@ -36,8 +36,8 @@ def short_moves(tools: Sequence[Tool], answers: Sequence[str] = ()) -> Callable[
 
     def moves(episode: Episode) -> list[Move]:
         # A small model that repeats itself does not heed being told so.
-        last = observed(episode.trajectory)[-1:]
-        barred = [action["name"] for action, result in last if result.get("fault") == "repeated"]
+        pairs = observed(episode.trajectory)
+        barred = [action["name"] for action, result in pairs if result.get("fault") == "repeated"]
         allowed = [Move(tool.name, length=SHORT) for tool in tools if tool.name not in barred]
         return [*allowed, Move(FINISH, answers, length=SHORT)]
 
