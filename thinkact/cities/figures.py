@@ -46,7 +46,7 @@ def measure_of(key: str) -> Measure:
 
 
 def has_figures(key: str) -> bool:
-    return key not in MEASURES or key in load_table().measures
+    return key not in MEASURES or not MEASURES[key].needs_refresh or key in load_table().measures
 
 
 def figure(row: Row, key: str) -> Any:
