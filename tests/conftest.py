@@ -1,3 +1,4 @@
+import asyncio
 import os
 from pathlib import Path
 
@@ -33,3 +34,15 @@ def shared():
     if not (folder / "design.md").exists():
         pytest.skip("no ../shared folder of samples")
     return folder
+
+
+@pytest.fixture(params=["sync", "async"])
+def ask(request):
+    """`ask(agent, question)`, once through `ask` and once through `aask`."""
+
+    def run(agent, question="What now?", **options):
+        if request.param == "sync":
+            return agent.ask(question, **options)
+        return asyncio.run(agent.aask(question, **options))
+
+    return run

@@ -49,3 +49,7 @@ class Scripted(BaseChatModel):
 
     def prompt(self, index=-1):
         return "\n".join(message.text for message in self.prompts[index])
+
+
+def observations(result):
+    return [step["content"] for step in result.trajectory if step["type"] == "Observation"]

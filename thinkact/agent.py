@@ -75,6 +75,7 @@ class Agent:
         )
         setup = Setup(defaults, fixed_model, None if isinstance(task, str) else task, tools or ())
         setup.kit_for(context)  # a wrong model name or tool is refused now, not at the first question
+        self._setup = setup  # Reflexion builds its own graph around the same one
 
         # A server brings its own checkpointer, so the public graph has one only if the caller gave it.
         self.graph = build_graph(setup).with_config(recursion_limit=5 * context.max_steps + 20)

@@ -1,6 +1,5 @@
 """The Python face of the refine and reflexion graphs."""
 
-import inspect
 import sys
 import uuid
 from collections.abc import Callable, Mapping, Sequence
@@ -33,7 +32,6 @@ from thinkact.nodes.drafting import Round
 from thinkact.nodes.refine.state import RefineContext
 from thinkact.nodes.reflexion.setup import ReflexionSetup
 from thinkact.nodes.reflexion.state import ReflexionContext
-from thinkact.nodes.setup import Setup
 from thinkact.records import read_text
 from thinkact.result import Result
 from thinkact.steps import Status, Usage
@@ -110,7 +108,9 @@ def reflexion(
     """Lets the agent try again, with a lesson from each failure, kept in the data folder or in `store`."""
     if evaluator is not None and tests is not None:
         raise InputError("With tests, the tests are the evaluator. Give one or the other.")
-    actor = _setup_of(agent)
+    if not isinstance(agent, Agent):
+        raise InputError(f"reflexion takes an Agent first, not {type(agent).__name__}.")
+    actor = agent._setup
     if actor._defaults["approve"]:
         raise InputError(_CANNOT_PAUSE)
     context = checked(ReflexionContext, {"trials": trials, "tests": _source(tests)})
@@ -198,12 +198,3 @@ def _source(tests: str | Path | None) -> str | None:
     if isinstance(tests, str) and tests.endswith(".py") and "assert " not in tests:
         tests = Path(tests)
     return read_text(tests) if isinstance(tests, Path) else tests
-
-
-def _setup_of(agent: Agent) -> Setup:
-    """The model, task and settings that the agent's nodes were built with."""
-    if not isinstance(agent, Agent):
-        raise InputError(f"reflexion takes an Agent first, not {type(agent).__name__}.")
-    think: Any = agent.graph.builder.nodes["think"].runnable
-    setup: Setup = inspect.getclosurevars(think._work).nonlocals["arguments"][0]
-    return setup

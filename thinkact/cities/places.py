@@ -115,6 +115,7 @@ def _is_rival(other: Row, first: Row, guess: bool) -> bool:
     if miles_between(first, other) < 30:
         return False
     times_larger = first["population"] / other["population"]
-    return bool(
-        times_larger < 1.7 or (not guess and times_larger < 10 and "geoid" in other and is_hub(other))
+    well_known = (
+        "geoid" in other and is_hub(other) and times_larger < (10 if other["population"] > 60_000 else 4)
     )
+    return bool(times_larger < 1.7 or (well_known and not guess))

@@ -95,7 +95,7 @@ def _preference_score(preference: Preference, rows: list[Row]) -> Score:
         return lambda row: 0
     curve = curve_of(key)
     # Unless the wish is a strong one, the best few are equally good, and general appeal chooses among them.
-    tail = len(values) // 20 if preference.weight < 2 else 0
+    tail = len(values) // 60 if preference.weight < 2 else 0
     least, most = values[tail], values[-1 - tail]
     if least == most:
         least, most = values[0], values[-1]

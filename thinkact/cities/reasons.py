@@ -21,7 +21,7 @@ def fits(row: Row, query: Query) -> str:
     for wish in scored_preferences(query):
         if _standing(row, wish.measure, wish.direction) >= MARKED:
             points[wish.measure] = _trait(row, wish.measure, wish.direction)
-        elif _standing(row, wish.measure, wish.direction) > 1 - MARKED and wish.weight >= 1:
+        elif _standing(row, wish.measure, wish.direction) > 1 - MARKED and wish.weight >= 0.5:
             points[wish.measure] = _fact(row, wish.measure)
     for limit in query.limits:
         if limit.measure not in CATEGORIES and limit.is_met(row):
@@ -36,7 +36,7 @@ def fits(row: Row, query: Query) -> str:
 def drawback(row: Row, query: Query) -> str:
     if missed := [limit for limit in query.limits if not limit.is_met(row)]:
         return "; ".join(_miss(row, limit) for limit in missed)
-    wishes = [wish for wish in scored_preferences(query) if wish.weight >= 1]
+    wishes = [wish for wish in scored_preferences(query) if wish.weight >= 0.5]
     # Going against a wish counts for more than what the person did not bring up.
     faults = [(wish.measure, _opposite(wish.direction), 0.25) for wish in wishes]
     faults += [

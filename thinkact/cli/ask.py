@@ -4,7 +4,14 @@ import argparse
 import uuid
 from typing import TYPE_CHECKING, Any
 
-from thinkact.cli.conversation import Conversation, add_agent_options, agent_keywords, agent_options, task_of
+from thinkact.cli.conversation import (
+    Conversation,
+    add_agent_options,
+    agent_keywords,
+    agent_options,
+    build_agent,
+    task_of,
+)
 from thinkact.cli.output import print_result
 from thinkact.errors import InputError
 from thinkact.methods import METHODS, solve
@@ -19,14 +26,22 @@ def register(commands: Any) -> None:
     parser.add_argument("question")
     add_agent_options(parser)
     parser.add_argument("--method", choices=METHODS, default="react", metavar="M", help=", ".join(METHODS))
+    parser.add_argument("--trials", type=int, metavar="N", help="judge the answer, reflect, and try again")
     parser.add_argument("--json", action="store_true", help="print the whole result as JSON")
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:
     question = checked_question(args.question)
-    result = _on_thread(question, args) if args.method == "react" else _by_method(question, args)
-    print_result(result, args.json, args.quiet)
+    if args.trials is None and args.method == "react":
+        print_result(_on_thread(question, args), args.json, args.quiet)
+        return
+    if args.thread or args.approve or (args.trials is not None and args.method != "react"):
+        raise InputError(
+            "--method and --trials make several runs. Use one of them, with no --thread or --approve."
+        )
+    answer = _by_method if args.trials is None else _by_trials
+    print_result(answer(question, args), args.json, args.quiet)
 
 
 def _on_thread(question: str, args: argparse.Namespace) -> "Result":
@@ -38,9 +53,13 @@ def _on_thread(question: str, args: argparse.Namespace) -> "Result":
         return Conversation(threads, name, options, verbose=not args.quiet).ask(question)
 
 
+def _by_trials(question: str, args: argparse.Namespace) -> "Result":
+    from thinkact import reflexion
+
+    return reflexion(build_agent(agent_options(args)), question, args.trials, verbose=not args.quiet)
+
+
 def _by_method(question: str, args: argparse.Namespace) -> "Result":
-    if args.thread or args.approve:
-        raise InputError("--thread and --approve need a single run: leave out --method.")
     from thinkact.methods.base import Problem
     from thinkact.models import load_model
 

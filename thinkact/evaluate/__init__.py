@@ -17,6 +17,7 @@ BENCHMARKS = {
     "humaneval": "thinkact.evaluate.datasets.code:HUMANEVAL",
     "mbpp": "thinkact.evaluate.datasets.code:MBPP",
     "gsm8k": "thinkact.evaluate.datasets.gsm8k:BENCHMARK",
+    "city": "thinkact.evaluate.datasets.city:BENCHMARK",
     "qa": "thinkact.evaluate.datasets.qa:BENCHMARK",
 }
 

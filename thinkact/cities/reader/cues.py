@@ -126,7 +126,7 @@ RELATIVES = (
 )
 ORIGIN = (
     r"(live|lives|lived|living|currently|presently|based|stuck|here|back|renting|been|years?|born|raised"
-    r"|grew up|studied|now|i'm|am|we're|(my|our) \w+) (in|near|outside)"
+    r"|grew up|studied|now|i'm|am|we're|(my|our) (home|place|apartment)) (in|near|outside)"
     r"|(?<!away )(?<!far )(?<!choose )(?<!pick )from|(pay|paying|paid|sold|selling|sell)( \S+){1,6} in"
 )
 ORIGIN_AFTER = r"native|resident|transplant|born|here|right now|now|currently|at the moment"
@@ -196,8 +196,8 @@ AFRESH = (
 )
 ANOTHER = (
     r"(something|somewhere|anything|what|where) else|other (options|ideas|cities|suggestions)"
-    r"|(not|n't like|n't want) (that|the first) (1|city|pick)|different (city|one)"
-    r"|another (one|city|option)"
+    r"|(not|n't like|n't want) (that|the first) (1|city|pick)|different (city|1)"
+    r"|another (1|city|option)"
 )
 ALSO = r"also|too|as well|add|includ\w+|open to|plus|expand|widen"
 ANYWHERE = r"any(where| state| region| time ?zone)(?! (in|except) @)|nationwide|whole country"

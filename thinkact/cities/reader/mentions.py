@@ -136,7 +136,7 @@ def _reads_as_a_name(spot: Spot, population: float) -> bool:
     if not capitalised:
         return population >= 150_000 or (population >= 40_000 and _is_introduced(spot))
     signs = bool(spot.before(in_clause=False).strip(" \"'(")) + _is_introduced(spot) + (" " in spot.words)
-    return signs >= (0 if population >= 100_000 else 1 if population >= 30_000 else 2)
+    return signs >= (0 if population >= 80_000 else 1 if population >= 30_000 else 2)
 
 
 def _is_introduced(spot: Spot) -> bool:

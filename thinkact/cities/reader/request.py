@@ -73,7 +73,7 @@ def _check_scope(text: str, mentions: list[Mention], query: Query, is_follow_up:
     wanted = {mention.kind for mention in mentions if mention.role in ("in", "near")}
     if has(cues.GOING_ABROAD, text) or (wanted == {"abroad"} and not has(cues.IN_THE_US, text)):
         raise OutOfScopeError("The request is about another country.")
-    wishes = len(query.limits) + len({p.measure for p in query.preferences if p.weight >= 1})
+    wishes = len(query.limits) + len({_family(p.measure) for p in query.preferences if p.weight >= 0.5})
     wishes += (
         bool(query.compare) + len(query.compare[1:]) + len(query.like) + bool(query.research and not wishes)
     )

@@ -30,6 +30,9 @@ def assign_roles(text: str, mentions: list[Mention]) -> None:
             mention.role = "like"
         elif mention.role == "origin" and mention.kind == "city" and has(r"stay(ing)?( \w+)? or", text):
             mention.role = "in"
+    if has(cues.LOOSE_DISTANCE, text) and all(mention.role != "near" for mention in mentions):
+        for mention in mentions:  # "within 100 miles of here"
+            mention.role = "near" if (mention.role, mention.kind) == ("origin", "city") else mention.role
 
 
 def _from_its_words(spot: Spot, kind: str) -> str:
@@ -59,7 +62,7 @@ def _from_its_words(spot: Spot, kind: str) -> str:
 
 def _is_refused_later(spot: Spot) -> bool:
     """As in "Florida? With those bugs? Hard pass.\""""
-    return has(cues.REFUSAL, re.split(rf"{MARK}|\$|\d", spot.text[spot.end : spot.end + 130])[0])
+    return has(cues.REFUSAL, re.split(rf"{MARK}|\$|\d\d", spot.text[spot.end : spot.end + 130])[0])
 
 
 def _from_the_whole(text: str, mention: Mention, mentions: list[Mention]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from thinkact.cities.language import parse_query
 from thinkact.cities.query import Query
 from thinkact.cities.reader import cues
-from thinkact.cities.reader import vocabulary as words
+from thinkact.cities.reader.topic_words import TOPICS, Topic
 from thinkact.cities.reader.wording import Spot, attitude, ends_with, has, pattern, starts_with
 
 
@@ -32,10 +32,11 @@ def read_topics(text: str, costs: list[str]) -> list[Wish]:
             felt = _attitude_to(topic, spot)
         clauses = topic.disliked if felt == "against" and topic.disliked is not None else topic.liked
         query = parse_query(with_costs(clauses, costs))
-        if has(cues.STRONGLY, spot.around()):
-            query = replace(
-                query, preferences=tuple(replace(p, weight=2 * p.weight) for p in query.preferences)
-            )
+        # Rent and home prices together are still one wish.
+        weight = 2 if has(cues.STRONGLY, spot.around()) else 1 / len(costs) if "COST" in clauses else 1
+        query = replace(
+            query, preferences=tuple(replace(p, weight=weight * p.weight) for p in query.preferences)
+        )
         wishes.append(Wish(spot, query, waved_off=felt == "indifferent"))
     return [*wishes, *_hobbies(text, wishes)]
 
@@ -44,16 +45,16 @@ def with_costs(clauses: str, costs: list[str]) -> str:
     return "; ".join(dict.fromkeys(clauses.replace("COST", key) for key in costs))
 
 
-def _topics(text: str) -> list[tuple[Spot, words.Topic]]:
-    found: list[tuple[Spot, words.Topic]] = []
+def _topics(text: str) -> list[tuple[Spot, Topic]]:
+    found: list[tuple[Spot, Topic]] = []
     unclaimed = text
-    for topic in words.TOPICS:
+    for topic in TOPICS:
         found += [(Spot(text, *match.span()), topic) for match in pattern(topic.cues).finditer(unclaimed)]
         unclaimed = pattern(topic.cues).sub(lambda match: "~" * len(match[0]), unclaimed)
     return sorted(found, key=lambda item: item[0].start)
 
 
-def _attitude_to(topic: words.Topic, spot: Spot) -> str:
+def _attitude_to(topic: Topic, spot: Spot) -> str:
     felt = attitude(spot)
     if felt != "for":
         return felt

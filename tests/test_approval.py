@@ -1,0 +1,69 @@
+import asyncio
+
+import pytest
+from scripted import Scripted, act, finish, observations
+
+from thinkact import Agent, InputError
+
+
+@pytest.fixture
+def sent():
+    return []
+
+
+@pytest.fixture
+def build(sent):
+    def send(text):
+        sent.append(text)
+        return f"sent {text}"
+
+    def read(text):
+        return f"read {text}"
+
+    return lambda *replies, **options: Agent(
+        Scripted(*replies, finish("ok")), tools=[send, read], **{"approve": ["send"]} | options
+    )
+
+
+@pytest.mark.parametrize(
+    ("decision", "ran", "seen"),
+    [
+        ("approve", ["hi"], "sent hi"),
+        ("reject", [], "rejected"),
+        (False, [], "rejected"),
+        ({"reject": "too rude"}, [], "too rude"),
+        ({"edit": "hello"}, ["hello"], "changed the argument to: hello\nsent hello"),
+    ],
+)
+@pytest.mark.parametrize("blocking", [True, False])
+def test_the_person_decides_before_the_tool_runs(build, sent, ask, blocking, decision, ran, seen):
+    agent = build(act("SEND[hi]"))
+    paused = ask(agent)
+    assert (paused.status, paused.details["pending"]["argument"], sent) == ("paused", "hi", [])
+    assert agent.resume(paused.thread).status == "paused"
+    result = (
+        agent.resume(paused.thread, decision)
+        if blocking
+        else asyncio.run(agent.aresume(paused.thread, decision))
+    )
+    assert (result.answer, sent) == ("ok", ran)
+    assert seen in observations(result)[0]
+
+
+def test_each_of_several_actions_gets_its_own_decision(build, sent):
+    agent = build(act("send[a]", "read[b]", "send[c]"))
+    thread = agent.ask("?").thread
+    assert agent.resume(thread, "reject").details["pending"]["argument"] == "c"
+    assert observations(agent.resume(thread, "approve"))[1:] == ["read b", "sent c"]
+    assert sent == ["c"]
+
+
+def test_mistakes_never_let_the_tool_run(build, sent):
+    with pytest.raises(InputError, match="sned"):
+        build(approve=["sned"])
+    with pytest.raises(InputError, match="checkpointer"):
+        build(checkpointer=False)
+    agent = build(act("send[a]"))
+    with pytest.raises(InputError, match="A decision is"):
+        agent.resume(agent.ask("?").thread, "no way")
+    assert not sent

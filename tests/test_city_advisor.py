@@ -1,0 +1,207 @@
+"""The city task through the real graph, with a scripted model in the part of a capable one."""
+
+import csv
+import io
+import json
+
+import pytest
+from mocks import Failure, duckduckgo_server
+from scripted import Scripted, act, finish, observations
+
+from thinkact import Agent, InputError
+from thinkact.cities.table import load_table, miles_between
+from thinkact.cli.main import main
+
+ROWS = {row["name"]: row for row in load_table().rows}
+TRAIL = (
+    "Ridge *to* Rivers",
+    "https://example.org/ridge",
+    "The Table Rock trail climbs 900 feet. [x](javascript:1)",
+)
+
+
+def first_city(prompt):
+    table = next(
+        message.text
+        for message in reversed(prompt)
+        if "best first" in message.text and message.type == "human"
+    )
+    return table.split("best first:\\n")[1].split(":")[0]
+
+
+def agree(prompt):
+    return finish(f"{first_city(prompt)} is the one.")
+
+
+def advise(query, *replies, question="Where should I live?"):
+    return Agent(Scripted(act(f"Cities[{query}]"), *(replies or [agree]))).ask(question)
+
+
+def test_an_answer_has_a_pick_alternatives_and_sourced_figures():
+    result = advise("rent_1br <= 1300; population >= 250k; state not in TX | Ohio; high density")
+    pick, *others = cities = result.details["cities"]
+    assert (result.status, result.details["outcome"], result.usage["model_calls"]) == (
+        "answered",
+        "recommend",
+        2,
+    )
+    assert all(
+        c["rent_1br"] <= 1300 and c["population"] >= 250_000 and c["state"] not in "TX OH" for c in cities
+    )
+    assert len(others) == 3 and len({city["metro_code"] for city in cities}) == 4
+    for text in (f"My pick is {pick['name']}", f"${pick['rent_1br']:,}", "HUD Fair Market Rents, FY2026"):
+        assert text in result.answer
+    assert "stands in for walkability" in result.answer and result.answer.count("Drawback:") == 4
+    assert (
+        "one-bedroom rent at most $1,300; population at least 250,000; not in Texas or Ohio" in result.answer
+    )
+    assert any("HUD" in source["title"] for source in result.sources)
+    assert json.loads(json.dumps(result.details)) == result.details
+
+
+def test_distances_likeness_and_relative_limits():
+    cities = advise("miles_to(Boston, MA) <= 200; miles_to(Philadelphia) <= 200").details["cities"]
+    assert all(
+        miles_between(c, ROWS[name]) <= 200 for c in cities for name in ("Boston, MA", "Philadelphia, PA")
+    )
+    pick = advise("like San Diego, CA; home_value < San Diego, CA").details["cities"][0]
+    assert pick["home_value"] < ROWS["San Diego, CA"]["home_value"]
+    assert pick["january_mean_f"] > 48 and pick["coast_miles"] < 25
+
+
+def test_a_comparison_puts_the_winner_first():
+    details = advise("compare Denver, Pittsburgh, PA; low rent").details
+    assert (details["outcome"], [c["name"] for c in details["cities"]]) == (
+        "compare",
+        ["Pittsburgh, PA", "Denver, CO"],
+    )
+
+
+def test_the_advice_for_no_match_really_opens_up_its_cities():
+    result = advise("state in CA; coast_miles <= 10; home_value <= 200000", finish("Nothing fits."))
+    assert (result.details["outcome"], result.details["cities"]) == ("no match", [])
+    advice = next(note for note in result.details["notes"] if "home value" in note)
+    raised = advice.split(" to ")[1].split()[0]
+    opened = advise(f"state in CA; coast_miles <= 10; home_value <= {raised}").details["cities"]
+    assert opened[0]["name"] in advice
+
+
+def test_a_figure_that_only_refresh_brings_is_never_assumed():
+    limited = advise("snow_in <= 20", finish("No city can be confirmed."))
+    assert limited.details["outcome"] == "no match" and "thinkact cities refresh" in limited.answer
+    wished = advise("low median_aqi; low snow_in").answer
+    assert "no data on air pollution" in wished and "January average stands in" in wished
+
+
+@pytest.mark.parametrize(
+    ("query", "hint"),
+    [
+        ("rnet_2br <= 5", "Did you mean rent_2br"),
+        ("crime low", "write `research`"),
+        ("coast_miles <= 40 km", "plain number of miles"),
+        ("region in New England", "list of states"),
+        ("population = 5", "A range is two clauses"),
+        ("compare Springfield | Denver", "Finish[Clarify"),
+        ("compare Moab, UT", "too small"),
+        ("like Xyzzyville", "No US city"),
+        ("somewhere nice and warm", "joined by semicolons"),
+    ],
+)
+def test_a_bad_query_says_how_to_mend_it(query, hint):
+    assert hint in observations(advise(query, act("Cities[any]"), agree))[0]
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        ("San Francisco, CA is best.", "breaks the limit: two-bedroom rent at most $1,200"),
+        ("PICK is best.\n- Boston: also good.", "Boston, MA breaks"),
+        ("PICK has rent of $777.", "$777"),
+        ("PICK has 31% more sun.", "31%"),
+        ("PICK, by [this](https://example.org/invented).", "https://example.org/invented"),
+        ("Somewhere nice.", "Begin the answer"),
+    ],
+)
+def test_unchecked_words_never_reach_the_person(words, complaint):
+    result = advise("rent_2br <= 1200", lambda prompt: finish(words.replace("PICK", first_city(prompt))))
+    assert complaint in observations(result)[1]
+    assert (result.status, result.usage["model_calls"], result.details["words"]) == ("answered", 4, "")
+    assert result.details["cities"][0]["rent_2br"] <= 1200
+
+
+def test_the_model_may_pick_any_match_and_quote_what_it_saw():
+    rent = ROWS["Boise, ID"]["rent_2br"]
+    words = f"**Boise** costs ${rent:,} for 2 bedrooms, far below your $2.9k."
+    result = advise("city in Boise | Reno | Fargo", finish(words), question="I pay $2,900. Where?")
+    assert result.details["cities"][0]["name"] == "Boise, ID" and words in result.answer
+
+
+def test_a_model_that_never_uses_the_table_still_keeps_the_limits():
+    result = Agent(Scripted(finish("Miami!"))).ask("Rent under $1,100, in Ohio.")
+    assert result.status == "answered" and "Miami" not in result.answer
+    assert all(city["rent_2br"] <= 1100 and city["state"] == "OH" for city in result.details["cities"])
+
+
+@pytest.mark.parametrize("outcome", ["clarify", "out of scope"])
+def test_some_answers_need_no_table(outcome):
+    result = Agent(Scripted(finish(f"{outcome.capitalize()}: In a word?"))).ask("Springfield?")
+    assert (result.answer, result.details["outcome"], result.details["cities"]) == ("In a word?", outcome, [])
+
+
+def test_research_is_required_cited_and_admitted():
+    query, search = "city in Boise; research trails", act("Search[Boise trails]")
+    cited = finish(f"Boise has the 900 feet of [Table Rock]({TRAIL[1]}).")
+    with duckduckgo_server([TRAIL]):
+        result = advise(query, agree, search, cited)
+        quoted = advise(query, search, agree)
+    assert "First Search" in observations(result)[1] and result.sources[0]["url"] == TRAIL[1]
+    assert (
+        f"[Ridge \\*to\\* Rivers]({TRAIL[1]}): The Table Rock trail climbs 900 feet. \\[x\\]" in quoted.answer
+    )
+    assert "Not researched, because this run is offline: trails" in advise(query).answer
+    with duckduckgo_server(Failure(429)):
+        assert "Not researched, because web search did not answer" in advise(query, search, agree).answer
+
+
+def test_a_follow_up_is_given_the_query_so_far():
+    model = Scripted(act("Cities[state in OR]"), agree, finish("Follow-up: It is lovely."))
+    agent = Agent(model)
+    first = agent.ask("Oregon?", thread="t")
+    second = agent.ask("Is it nice?", thread="t")
+    assert "Their query so far: state in OR" in model.prompt()
+    assert (second.answer, second.details["cities"]) == ("It is lovely.", first.details["cities"])
+
+
+def test_a_question_that_is_a_query_is_taken_exactly():
+    result = advise("any", question="Cities[state in VT]")
+    assert {city["state"] for city in result.details["cities"]} == {"VT"}
+    with pytest.raises(InputError, match="no measure"):
+        advise("any", question="Cities[fun >= 3]")
+
+
+def test_the_table_needs_no_model(capsys):
+    def run(*argv):
+        return main(["cities", *argv]), *capsys.readouterr()
+
+    assert len(json.loads(run("list", "--json")[1])) == len(ROWS)
+    out = run("list", "--where", "rent<=1500 and state in OR,WA", "--prefer", "high sunshine", "--csv")[1]
+    rows = list(csv.DictReader(io.StringIO(out)))
+    assert rows and all(int(row["rent_2br"]) <= 1500 and row["state"] in ("OR", "WA") for row in rows)
+    assert float(rows[0]["sunshine"]) > float(rows[-1]["sunshine"])
+    assert "would open up" in run("list", "--where", "rent<=100")[2]
+    assert json.loads(run("show", "saint louis", "--json")[1])["name"] == "St. Louis, MO"
+    assert "| Boise, ID" in run("compare", "boise", "Tuscon AZ")[1] and "snow_in" in run("measures")[1]
+    for mistake in (["show", "Springfield"], ["list", "--where", "fun>3"], ["refresh"]):
+        assert run(*mistake)[:2] == (2, "")
+
+
+def test_a_refreshed_measure_works_at_once(tmp_path, capsys):
+    (tmp_path / "aqi.csv").write_text(
+        "CBSA,CBSA Code,Year,Days with AQI,Good Days,Moderate Days,Unhealthy for Sensitive Groups Days,"
+        "Unhealthy Days,Very Unhealthy Days,Hazardous Days,Median AQI\n"
+        f"Bend,{ROWS['Bend, OR']['metro_code']},2025,365,300,60,5,0,0,0,21\n"
+    )
+    assert main(["cities", "refresh", "--from", str(tmp_path)]) == 0
+    result = advise("median_aqi <= 30")
+    assert result.details["cities"][0]["name"] == "Bend, OR" and "EPA AirData, 2025" in result.answer
+    assert all(city["median_aqi"] == 21 for city in result.details["cities"])

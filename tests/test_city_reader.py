@@ -1,0 +1,101 @@
+"""The rules that read a request for the embedded model, on every question that they were mended against."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from thinkact import InputError, Result
+from thinkact.cities.language import parse_query
+from thinkact.cities.places import AmbiguousPlaceError
+from thinkact.cities.reader import OutOfScopeError, read_request
+from thinkact.cities.shortlist import shortlist
+from thinkact.evaluate.datasets import city
+from thinkact.steps import usage
+
+ITEMS = city.load(Path(__file__).parent / "data" / "city_questions.jsonl")
+KNOWN_MISSES = {
+    "q10": "July highs and snowfall come only with a refresh",
+    "b04": "'without mountains I become sad' is read as a dislike",
+    "b51": "'Filadelfia' is too far from the city's spelling",
+    "c10": "one roommate's share is read as the whole rent",
+    "e61": "Florence is taken for the Italian city",
+}
+
+
+def read(*turns):
+    query = pick = None
+    for turn in turns:
+        query = parse_query(str(read_request(turn, query, pick)))
+        found = shortlist(query)
+        pick = found.cities[0]["name"] if found.matches else None
+    return found
+
+
+@pytest.mark.parametrize("item", ITEMS, ids=lambda item: item.id)
+def test_labelled_questions(item, request):
+    if item.id in KNOWN_MISSES:
+        request.applymarker(pytest.mark.xfail(reason=KNOWN_MISSES[item.id], strict=True))
+    try:
+        found = read(*item.earlier, item.question)
+        details = {"outcome": found.outcome, "cities": found.cities if found.matches else []}
+    except (OutOfScopeError, AmbiguousPlaceError) as error:
+        details = {"outcome": "out of scope" if isinstance(error, OutOfScopeError) else "clarify"}
+    assert city.score(item, Result("", "answered", [], [], usage(), details, ""))["fitting"], details[
+        "outcome"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("turns", "limits"),
+    [
+        (["I pay $2,900 now. I want rent under $1,500."], ["rent_2br <= 1500"]),
+        (["I earn $60,000 and 30% of it can go on a one-bedroom."], ["rent_1br <= 1500"]),
+        (["January mean at least 5 °C and rent under $1,800."], ["january_mean_f >= 41", "rent_2br <= 1800"]),
+        (
+            ["At most 40 km from the sea, and below 1,000 metres."],
+            ["coast_miles <= 24.85", "elevation_ft <= 3280.84"],
+        ),
+        (
+            ["A city of 100k+ people, anywhere but the South."],
+            ["population >= 100000", "region not in South"],
+        ),
+        (["Within two hours of Chicago."], ["miles_to(Chicago, IL) <= 100"]),
+        (["Somewhere no bigger than Tulsa."], ["population <= Tulsa, OK"]),
+        (["Houses under $300k in Ohio.", "250 is more like it."], ["state in OH", "home_value <= 250000"]),
+        (["Rent under $1,000, not in Texas.", "Texas is fine after all."], ["rent_2br <= 1000"]),
+        (["Rent under $1,000 in Iowa.", "Forget the budget."], ["state in IA"]),
+    ],
+)
+def test_limits_are_read_exactly(turns, limits):
+    assert [limit.clause for limit in read(*turns).query.limits] == limits
+
+
+def test_cheaper_means_cheaper_than_the_last_pick():
+    first, second = read("I like the beach."), read("I like the beach.", "Somewhere cheaper, please.")
+    assert second.cities[0]["rent_2br"] < first.cities[0]["rent_2br"]
+    assert second.cities[0]["coast_miles"] < 25
+
+
+def test_what_cannot_be_read_is_kept_to_be_said():
+    assert read_request("A town with a mortgage under $1,700 a month.").unread
+
+
+WORDS = """not no under over $1,500 350k 20 -5 0 miles °C % people and or , . ? than like near Denver Ohio the South
+    Springfield Lisbon Moab rent house snow cheaper forget 1e9 99999999999 ; [ ] | @ ( - to between half a million
+    Eastern time I pay earn times"""
+
+
+@settings(max_examples=300)
+@given(st.lists(st.lists(st.sampled_from(WORDS.split()), max_size=12).map(" ".join), min_size=1, max_size=2))
+def test_any_words_give_a_valid_query_or_a_named_reason(turns):
+    query = None
+    try:
+        for turn in turns:
+            query = read_request(turn, query)
+            assert {limit.clause for limit in parse_query(str(query)).limits} == {
+                x.clause for x in query.limits
+            }
+    except InputError as error:
+        assert isinstance(error, OutOfScopeError | AmbiguousPlaceError)

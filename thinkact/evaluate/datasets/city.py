@@ -1,0 +1,110 @@
+"""Movers' questions, each labelled with its limits, its preferences and the outcome to expect."""
+
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from thinkact import Result
+from thinkact.cities.figures import figure, has_figures, known, rank_among
+from thinkact.cities.language import parse_query
+from thinkact.cities.measures import MEASURES
+from thinkact.cities.query import Query
+from thinkact.cities.table import Row, load_table
+from thinkact.environment import is_offline
+from thinkact.errors import InputError
+from thinkact.evaluate.base import Benchmark, Item
+from thinkact.records import Record, read_records
+from thinkact.tasks import named_task
+
+# A label names a measure by its key, by its label in the catalogue, or by one of these.
+_KEYS = {measure.label.lower(): key for key, measure in MEASURES.items()} | {
+    "annual precipitation": "precipitation_in",
+    "annual snowfall": "snow_in",
+    "bachelor's degree share": "degree_percent",
+    "commute time": "commute_minutes",
+    "housing cost": "rent_2br",
+    "humidity": "summer_dew_point_f",
+    "january mean temperature": "january_mean_f",
+    "july average high": "july_high_f",
+    "july mean temperature": "july_mean_f",
+    "mild weather": "mild_months",
+    "miles to airport": "airport_miles",
+    "miles to coast": "coast_miles",
+    "state taxes wages": "taxes_wages",
+    "time zone": "time_zone",
+    "transit use": "car_free_percent",
+    "wages": "weekly_wage",
+    "walkability": "density",
+}
+
+
+def load(path: Path) -> list[Item]:
+    task = named_task("city", offline=is_offline())
+    return [
+        Item(
+            row.text("question"),
+            task,
+            {"outcome": row.text("expect").lower(), "query": _query(row), "winner": row.get("winner")},
+            str(row.get("id", "")),
+            str(row.get("kind") or ""),
+            earlier=row.need("history", list) if row.get("history") else (),
+        )
+        for row in read_records(path, ["question", "expect"])
+    ]
+
+
+def score(item: Item, result: Result) -> dict[str, float]:
+    query, outcome = parse_query(item.gold["query"]), result.details.get("outcome")
+    cities = result.details.get("cities", [])
+    offered = cities[:1] if outcome == "compare" else cities
+    kept = all(limit.is_met(city) for limit in query.limits for city in offered)
+    right = outcome == item.gold["outcome"]
+    if outcome == "compare":
+        fits = item.gold["winner"] in (None, cities[0]["name"])
+    else:
+        fits = not cities or _is_in_the_better_half(cities[0], query)
+    return {"fitting": float(right and kept and fits), "outcome": float(right), "kept_limits": float(kept)}
+
+
+def _is_in_the_better_half(pick: Row, query: Query) -> bool:
+    """Among the cities that meet the labelled limits, by its mean rank on the labelled preferences."""
+    rows = [row for row in load_table().rows if all(limit.is_met(row) for limit in query.limits)]
+    ranks = []
+    for wish in query.preferences:
+        if (value := figure(pick, wish.measure)) is not None and (values := known(rows, wish.measure)):
+            rank = rank_among(values, value)
+            ranks.append(rank if wish.direction == "high" else 1 - rank)
+    return not ranks or fmean(ranks) >= 0.5
+
+
+def _query(row: Record) -> str:
+    """The labels in the query language. A preference that the table has no figure for is not scored."""
+    try:
+        clauses = [
+            f"{_key(one['measure'])} {one['op']} {_value(one['value'])}" for one in row.get("hard") or []
+        ]
+        for wish in row.get("prefer") or []:
+            if (key := _key(wish["measure"])) in MEASURES and has_figures(key):
+                clauses.append(f"{wish['direction']} {key}")
+        return str(parse_query(";".join(clauses)))
+    except InputError as error:
+        raise row.error(str(error)) from error
+    except (KeyError, TypeError, AttributeError) as error:
+        raise row.error(
+            "'hard' lists {measure, op, value}, and 'prefer' lists {measure, direction}."
+        ) from error
+
+
+def _key(name: str) -> str:
+    if name.lower() not in _KEYS and name.lower().startswith("miles to "):
+        return f"miles_to({name[len('miles to ') :]})"
+    return _KEYS.get(name.lower(), name)
+
+
+def _value(value: Any) -> str:
+    return str(
+        value["city"] if isinstance(value, dict) else "|".join(value) if isinstance(value, list) else value
+    )
+
+
+BENCHMARK = Benchmark(load, score, ["fitting", "outcome", "kept_limits"], methods=["act", "react"])
