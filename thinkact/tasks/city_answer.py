@@ -116,8 +116,11 @@ def _with_state_named(episode: Episode) -> str:
     asked = episode.earlier[-1]["details"] if episode.earlier else {}
     for name in asked.get("candidates", []):
         city, state = name.split(", ")
-        if re.search(rf"\b({state}|(?i:{STATES[state]}))\b|^(?i:{state})\W*$", episode.question):
-            return re.sub(rf"(?i)\b{re.escape(city)}\b", name, asked["request"])
+        choice = rf"((?i:{re.escape(city)}),? )?\b({state}|(?i:{STATES[state]}))\b|^(?i:{state})\W*$"
+        rest, chosen = re.subn(choice, "", episode.question, count=1)
+        if chosen:
+            request = re.sub(rf"(?i)\b{re.escape(city)}\b", name, asked["request"])
+            return f"{request}\n{rest}"
     return episode.question
 
 

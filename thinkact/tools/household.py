@@ -40,7 +40,7 @@ _lock = threading.Lock()
 
 def require_engine() -> None:
     if not all(find_spec(module) for module in ("alfworld", "textworld", "fast_downward")):
-        raise ThinkactError("ALFWorld needs its game engine. Run: pip install 'thinkact[alfworld]'")
+        raise ThinkactError("ALFWorld needs its game engine. In a checkout, run: pip install '.[alfworld]'")
 
 
 def play(game: str, commands: Sequence[str]) -> Scene:

@@ -22,7 +22,8 @@ AGAINST_AFTER = (
 )
 REFUSAL = (
     r"off (the|my|our) (table|list)|out of the question|no,? thank\w*|no way|hard (no|pass)|not happening"
-    r"|not for (me|us)|never again|(?<=\? )(never|no|nope|pass)|none of (them|those|these)|absolutely not"
+    r"|not for (me|us)|never again|(?<=\? )(never|no|nope|pass)"
+    r"|(none of|not|neither of) (them|those|these)|absolutely not"
     r"|(cross\w*|rul\w+|count|leave|strike|take|sit|keep) (\w+ ){0,2}(off|out)|(i|we) refuse(?! to)"
     r"|not (an option|interested|going (back|there))"
     r"|(is|are|'s)( \w+){0,2} (out|a no|no.go|non.?starters?|excluded|vetoed)"
@@ -30,8 +31,8 @@ REFUSAL = (
 )
 INDIFFERENT = (
     r"(n't|not|never)( \w+){0,2} (mind|care|bothered|fussed|picky|need|worr\w+|problem"
-    r"|saying no)(?! to (?!be|@))|needn't|never ?mind|forget|drop|scrap|remove|ignore|lift|ditch|no longer"
-    r"|couldn't care less|(ok|okay|fine) with"
+    r"|saying no)(?! to (?!be|@))|needn't|never ?mind|give up on|nothing against|forget|drop|scrap|remove"
+    r"|ignore|lift|ditch|no longer|couldn't care less|(ok|okay|fine) with"
     r"|can (handle|take|live with|live without|deal with|tolerate|stand)|regardless of|indifferent"
     r"|take or leave"
 )
@@ -63,26 +64,27 @@ MORE_THAN = (
     r"|pricier) than|exceed\w*|beyond|past|north of|upwards? of|(crack|top|break|clear)s?(?= \$?\d)|>=?"
 )
 LESS_THAN = (
-    r"under|below|beneath|(less|fewer|smaller|lower|colder|cooler|shorter|younger|drier|closer"
-    r"|cheaper) than|south of|sub|shy of|<=?"
+    r"within|inside|under|below|beneath|(less|fewer|smaller|lower|colder|cooler|shorter|younger|drier"
+    r"|closer|cheaper) than|south of|sub|shy of|<=?"
 )
 AT_MOST = (
-    r"at( the)?( very)? most|max\w*|up to|until|as (high|much|far) as|within|inside|cap\w*|ceiling|tops?"
-    r"|topping|limit\w*|budget|(or|and) (less|under|below|down|fewer|lower|cooler|colder|smaller|younger"
-    r"|closer|shorter|drier)"
+    r"at( the)?( very)? most|max\w*|up to|until|as (high|much|far) as|upper (end|limit|bound)|cap\w*"
+    r"|ceiling|tops?|topping|limit\w*|budget"
+    r"|(or|and) (less|under|below|down|fewer|lower|cooler|colder|smaller|younger|closer|shorter|drier)"
 )
 AT_LEAST = (
-    r"at( the)?( very)? least|min|minimum|floor"
+    r"at( the)?( very)? least|min|minimum|floor|lower (end|limit|bound)"
     r"|(or|and) (more|over|above|up|higher|warmer|hotter|better|bigger|larger|older|greater)|plus|\+"
 )
+REFUSED_LIST = r"^\W*(so (is|are)|(my |our )?(deal.?breakers?|no.gos?|hard nos?)( are|:)|avoid:)"
 UNBEARABLE = (
-    r"so (is|are)|too \w+|can't|cannot|out|deal.?breaker|no.go"
+    r"too \w+|can't|cannot|out|deal.?breaker|no.go"
     r"|(go|going|gone|be|get) (\w+ )?(crazy|nuts|mad|feral|insane|bored|miserable|claustrophobic)"
 )
 FACT = (
     r"currently|current|right now|presently|at the moment|these days|at present|used to"
-    r"|last (year|month|week|winter|summer|place)|here|was|were|ago|grew up|sold|paid|paying"
-    r"|^ ?pay|(i|we) (now )?(pay|spend|lose|live|commute|drive|rent)"
+    r"|last (year|month|week|winter|summer|place)|here|was|were|ago|grew up|sold|paid|paying|^ ?pay"
+    r"|(i|we) (now )?(pay|spend|lose|live|commute|drive|rent)"
     r"|(my|our) (rent|commute|town|city|mortgage|house|home|place|landlord|apartment)|raised|jumped"
     r"|went up|hiked|hit|(coming|moving|come|i'm|we're) from"
 )
@@ -100,15 +102,20 @@ COUNTED = (
     r"kids?|child\w*|dogs?|cats?|of us|seasons|cities|things|options|times|weeks?|months?|years?|acres"
     r"|sq\w*|(hours|minutes) a (day|week)"
 )
-PERSONS_AGE = r"i'm|am|we're|aged|ages|kids?( \w+)?|turn\w*|both|my|our"
+PERSONS_AGE = (
+    r"(he|she|dad|mom|father|mother|wife|husband|son|daughter)( is|'s)|i'm|am|we're|aged|ages|kids?( \w+)?"
+    r"|turn\w*|both|my|our"
+)
 PER_MONTH = r"(a|per|each|/) ?(month|mo|mth|m)|monthly|pcm"
 PER_YEAR = r"(a|per|each|/) ?(year|yr|annum)|annual(ly)?|yearly"
 PER_WEEK = r"(a|per|each|/) ?(week|wk)|weekly"
 CELSIUS = r"celsius|centigrade|metric|\d ?°? ?c"
+BY = r"by|add|another|extra|additional|knock|take"
+DOWNWARD = r"lower|drop|cut|reduce|knock|take|shrink|down|decrease"
 CHANGING = r"rais\w+|bump\w*|chang\w+|lower\w*|drop\w*|go|going|up|cut|increas\w+|stretch\w*"
 
 # Places
-DISTANCE = r"\d\S* ?(miles?|mi|km|kilomet\w+|hours?|hrs?|h|minutes?|mins?)"
+DISTANCE = r"within \d+|\d\S* ?(miles?|mi|km|kilomet\w+|hours?|hrs?|h|minutes?|mins?)"
 LANDMARK = r"mountains?|ski\w*|slopes?|trail\w*|hospital|park|lakes?|river|school|store|downtown"
 LOOSE_DISTANCE = (
     r"(?<!\w)\d\S* ?(miles?|mi|km|kilomet\w+|(hours?|hrs?)(?! a (day|week)))\b(?![^,.;@]{0,30}(@|ocean"
@@ -132,9 +139,12 @@ ORIGIN = (
 ORIGIN_AFTER = r"native|resident|transplant|born|here|right now|now|currently|at the moment"
 LEAVING = r"leav\w+|left|out of|outta|away from|escap\w+|flee\w*|(done|finished) with|(sick|tired) of"
 NEED_NOT = r"(n't|not) (have|need) to be|needn't be|not necessarily"
-THAN = r"(?<!other )(?<!rather )than(?! \$?\d)|(as \w+|same \w+) as(?! \$?\d)"
+THAN = (
+    r"(?<!other )(?<!rather )than(?! \$?\d)|(below|above|under|beats?)(?= $| what| that)"
+    r"|(as \w+|same \w+) as(?! \$?\d)"
+)
 LIKE = (
-    r"like|liked|similar( \w+)? to|lov(e|ed)|adored?|miss|version of|alternatives? to"
+    r"like(?! in)|liked|similar( \w+)? to|lov(e|ed)|adored?|miss|version of|alternatives? to"
     r"|(feel|vibe|weather|climate|energy|twin|clone|cousin) (of|as)|reminds? (me|us) of|resembl\w+|next"
     r"|another|a cheaper|poor man's|comparable to|lines of|(thing|equivalent) (to|of)|dream\w*"
 )
@@ -153,7 +163,8 @@ COMPARING = (
     r"|pick|decide|offers?|head to head|stack\w*|shortlist|down to"
 )
 ASKING_ABOUT = (
-    r"(is|would|does|will|how's|about|about moving to|think of|considering|thinking of|eyeing) @"
+    r"^(how|what)\b[^.?@]{0,12}(is|are|'s)[^.?@]{0,25} in @\?|(like|enjoy) (living|it) there"
+    r"|(is|would|does|will|how's|about|about moving to|think of|considering|thinking of|eyeing) @"
     r"|(mov\w+|relocat\w+|transfer\w*) to @|(should|could|can) (i|we) (live in|afford) @"
     r"|(live|living|life) in @( \w+)?\?|(this|that) (\w+ )?(city|town)"
     r"|is (it|that) (a )?(good|nice|worth|afford\w+)|what's it like|should (i|we) (go|move|take)|compar\w+"
@@ -196,8 +207,7 @@ AFRESH = (
 )
 ANOTHER = (
     r"(something|somewhere|anything|what|where) else|other (options|ideas|cities|suggestions)"
-    r"|(not|n't like|n't want) (that|the first) (1|city|pick)|different (city|1)"
-    r"|another (1|city|option)"
+    r"|(not|n't like|n't want) (that|the first) (1|city|pick)|different (city|1)|another (1|city|option)"
 )
 ALSO = r"also|too|as well|add|includ\w+|open to|plus|expand|widen"
 ANYWHERE = r"any(where| state| region| time ?zone)(?! (in|except) @)|nationwide|whole country"
@@ -214,7 +224,7 @@ ASKING_WHERE = (
     r"|(which|what) (\w+ )?(city|town|cities)|(somewhere|a city|a town|a place) (to|with|where|that)"
 )
 THAN_THERE = (
-    r"than (it is |they are |what (i|we) \w+ )?(here|there|that|now)|(?<!or )(?<!the )"
-    r"((cheap|warm|cool|small|bigg|larg|dri|sunni)er|less expensive|more affordable)(?![^,.;?!]{0,25}(than"
-    r"|\d))"
+    r"than (it is |they are |what (i|we) \w+ )?(here|there|that|now|it(?! is in| does))"
+    r"|(?<!or )(?<!the )((cheap|warm|cool|small|bigg|larg|dri|sunni|(?<=be )low)er|less expensive"
+    r"|more affordable)(?! is| the)(?![^,.;?!]{0,25}(than|\d))"
 )

@@ -24,6 +24,8 @@ def merged(
     for limit in _tightest(new.limits):
         limits = _with(limits, limit, widen=has(cues.ALSO, text))
     preferences = {p.measure: p for p in old.preferences if p.measure not in dropped}
+    if old.compare and new.preferences:  # "And which has the cooler summers?" asks afresh
+        preferences = {}
     preferences |= {p.measure: p for p in sorted(new.preferences, key=lambda p: p.weight)}
     research = [topic for topic in old.research if not any(topic in query.research for query in waved_off)]
     compare = new.compare or (

@@ -55,8 +55,10 @@ def _zones(text: str) -> Iterator[Mention]:
     ahead = rf"(?=((, |,? or |,? and |/)({names}))*( standard)?[ -](time|tz|zone|hours))"
     if has(r"time ?zones?|tz|(eastern|central|mountain|pacific) time", text):
         ahead = rf"({ahead}|(?<!mountain)(?<!coast)(?! (north|coast|ocean|states?|west)))"
-    for match in pattern(rf"({names}){ahead}").finditer(text):
-        yield Mention("time_zone", (words.ZONES[match[1].lower()],), *match.span())
+    for match in pattern(rf"({names}){ahead}|(?<=on )(?-i:(Eastern|Central|Pacific)(?! [A-Z]))").finditer(
+        text
+    ):
+        yield Mention("time_zone", (words.ZONES[match[0].lower()],), *match.span())
     for match in re.finditer(r"\b([ECMP][SD]T|[EP]T|[ecmp]st)\b", text):
         zone = next(zone for zone in words.ZONES.values() if zone[0] == match[0][0].upper())
         yield Mention("time_zone", (zone,), *match.span())
@@ -97,7 +99,11 @@ def _place(spot: Spot) -> Mention | None:
     if name in state_codes():
         is_state = len(name) > 2 or _is_a_code(spot)
         return Mention("state", (state_codes()[name],), spot.start, spot.end) if is_state else None
-    if _foreign().get(name, 0) > 4 * _size(name) and _reads_as_a_name(spot, _foreign()[name] / 5):
+    if (
+        _foreign().get(name, 0) > 4 * _size(name)
+        and _size(name) < 60_000
+        and _reads_as_a_name(spot, _foreign()[name] / 5)
+    ):
         return Mention("abroad", (written,), spot.start, spot.end)
     if _size(name) and _reads_as_a_name(spot, _size(name)):
         return Mention("city", (name,), spot.start, spot.end)

@@ -8,8 +8,9 @@ from thinkact.cities.figures import measure_of, place_in
 from thinkact.cities.query import Limit
 from thinkact.cities.reader import cues
 from thinkact.cities.reader import vocabulary as words
+from thinkact.cities.reader.bounds import bound_of
 from thinkact.cities.reader.quantities import Quantity, quantities
-from thinkact.cities.reader.wording import Spot, ends_with, has, last, pattern, starts_with
+from thinkact.cities.reader.wording import Spot, ends_with, has, last, starts_with
 
 Anchors = dict[int, list[str]]
 """The distance measures for each list of places to be near, by where the list stands in the text."""
@@ -34,7 +35,7 @@ def read_numbers(text: str, anchors: Anchors, earlier: Sequence[Limit]) -> Itera
                 for limit in _limits(quantity, key, earlier)
             ]
             known += limits
-            if limits or (quantity.unit not in (None, "years") and _side(spot)):
+            if limits or (quantity.unit not in (None, "years") and bound_of(spot)):
                 yield spot, limits
 
 
@@ -53,7 +54,7 @@ def _is_income(quantity: Quantity) -> bool:
         return False
     if re.search(r"(%|\dx|times)( of)?( my| our| a| the)? $", before):
         return True
-    if has(words.NUMBER_CUES["household_income"][0], before) or _side(spot):
+    if has(words.NUMBER_CUES["household_income"][0], before) or bound_of(spot):
         return False
     earned = ends_with(cues.EARNING, spot.before(in_clause=False), 4) or starts_with(
         cues.EARNING, spot.after(), 2
@@ -70,7 +71,7 @@ def _share_of_income(quantity: Quantity, income: float, earlier: Sequence[Limit]
             return Limit(rent_measure(spot, earlier), "<=", int(base / quantity.values[0]))
         return Limit("home_value", "<=", int(yearly * quantity.values[0]))
     if quantity.unit == "percent" and not has(
-        r"adults|residents|people|degrees?|poverty|down", spot.around()
+        r"adults|residents|people|degrees?|poverty|down|hour", spot.around()
     ):
         return Limit(rent_measure(spot, earlier), "<=", round(yearly / 12 * quantity.values[0] / 100))
     return None
@@ -87,7 +88,7 @@ def _is_fact(quantity: Quantity) -> bool:
     if last(cues.FACT, before) > wish:
         bounded = ends_with(f"{cues.LESS_THAN}|{cues.AT_MOST}|{cues.AT_LEAST}", before, 1)
         return not (bounded or starts_with(f"{cues.AT_MOST}|{cues.AT_LEAST}", after, 2))
-    return wish < 0 and not _side(quantity.spot) and has(cues.FACT_AFTER, after)
+    return wish < 0 and not bound_of(quantity.spot) and has(cues.FACT_AFTER, after)
 
 
 def _measures(quantity: Quantity, anchors: Anchors, known: Sequence[Limit]) -> list[str]:
@@ -115,7 +116,7 @@ def _measures(quantity: Quantity, anchors: Anchors, known: Sequence[Limit]) -> l
         if anchors and gap > 40:
             return [key for keys in anchors.values() for key in keys]
     if gap > 40 and (changed := _changed(quantity, known)):
-        return changed
+        return [rent_measure(spot, known)] if changed[0].startswith("rent_") else changed
     if gap == math.inf:
         cued = _by_its_unit(quantity, list(gaps))
     if cued in words.EXTREMES and has(words.EXTREMES[cued][0], spot.around()):
@@ -134,7 +135,7 @@ def _is_a_figure(quantity: Quantity, gap_to_cue: float, known: Sequence[Limit]) 
         and not ends_with(f"{cues.LESS_THAN}|{cues.AT_MOST}", spot.before())
     ):
         return False
-    stated = _side(spot) or len(quantity.values) > 1 or has(r"averag\w+|median|mean", spot.before())
+    stated = bound_of(spot) or len(quantity.values) > 1 or has(r"averag\w+|median|mean", spot.before())
     return bool(
         stated
         or (value >= 150 and gap_to_cue < 60 + value / 100)
@@ -149,7 +150,7 @@ def _changed(quantity: Quantity, known: Sequence[Limit]) -> list[str]:
         return abs(math.log((abs(quantity.as_measure(old.measure)[-1]) + 1) / (abs(old.value) + 1)))
 
     alike = [
-        old for old in known if old.op[0] in "<>" and quantity.could_be(old.measure) and difference(old) < 2
+        old for old in known if old.op[0] in "<>" and quantity.could_be(old.measure) and difference(old) < 2.5
     ]
     best = min(reversed(alike), key=difference, default=None)
     if best and place_in(best.measure):
@@ -160,64 +161,30 @@ def _changed(quantity: Quantity, known: Sequence[Limit]) -> list[str]:
 
 
 def _by_its_unit(quantity: Quantity, keys: list[str]) -> str:
-    keys = [key for key in keys if measure_of(key).unit not in words.NEED_A_CUE]
+    cued_elsewhere = [key for key in keys if has(words.NUMBER_CUES[key][0], quantity.spot.text)]
+    keys = [key for key in keys if key in cued_elsewhere or measure_of(key).unit not in words.NEED_A_CUE]
+    if quantity.unit not in (None, "dollars", "people") and not bound_of(quantity.spot):
+        return ""  # a 26-foot boat
     if not keys or (quantity.unit is None and quantity.values[-1] < 500):
         return ""
-    if "july_mean_f" in keys and _side(quantity.spot) == "<=" and quantity.as_measure(keys[0])[-1] > 60:
+    if "july_mean_f" in keys and bound_of(quantity.spot) == "<=" and quantity.as_measure(keys[0])[-1] > 60:
         return "july_mean_f"
-    cued_elsewhere = [key for key in keys if has(words.NUMBER_CUES[key][0], quantity.spot.text)]
     return keys[0] if quantity.unit == "dollars" else (cued_elsewhere or keys)[0]
 
 
 def _limits(quantity: Quantity, key: str, earlier: Sequence[Limit]) -> list[Limit]:
     values, before = [round(value, 2) for value in quantity.as_measure(key)], quantity.spot.before()
+    if ends_with(cues.BY, before) and (old := next((o for o in earlier if o.measure == key), None)):
+        return [
+            Limit(key, old.op, old.value + quantity.values[0] * (-1 if has(cues.DOWNWARD, before) else 1))
+        ]
     if len(values) == 2:
         # "I can pay 1,200 to 1,500" has nothing against paying less.
         one_sided = (key in _ONLY_CEILINGS or measure_of(key).unit == "miles") and not has("between", before)
         return [Limit(key, ">=", values[0]), Limit(key, "<=", values[1])][one_sided:]
-    side = _side(quantity.spot) or next((old.op for old in earlier if old.measure == key), None)
+    side = bound_of(quantity.spot) or next((old.op for old in earlier if old.measure == key), None)
     if key in _ONLY_CEILINGS and not ends_with("at least|minimum( of)?", before):
         side = "<="
     if not side and measure_of(key).unit == "people":
         return [Limit(key, ">=", round(values[0] * 0.6)), Limit(key, "<=", round(values[0] * 1.5))]
     return [Limit(key, side or (">=" if key in _USUALLY_FLOORS else "<="), values[0])]
-
-
-def _side(spot: Spot) -> str | None:
-    """ "<=" or ">=", if the words around the number say which side of it is allowed."""
-    before = re.split(r"\d(?!br)\S*", spot.before())[-1]
-    strict, loose = (cues.MORE_THAN, cues.LESS_THAN), (cues.AT_MOST, cues.AT_LEAST)
-    bound = max((*strict, *loose), key=lambda bound: last(bound, before))
-    if not ends_with(bound, before, 2 if bound in strict else 6):
-        bound = ""
-    if bound in ("", cues.AT_MOST):
-        bound = _bound_after(spot) or bound
-    if bound in strict:
-        return ">=" if (bound == cues.MORE_THAN) != _is_refused(spot, before) else "<="
-    return {cues.AT_MOST: "<=", cues.AT_LEAST: ">="}.get(bound)
-
-
-def _bound_after(spot: Spot) -> str:
-    """As in "200,000 people at least". A bound with a number of its own ahead belongs to that."""
-    after = re.split(r"[.;!?]", spot.text[spot.end : spot.end + 60])[0]
-    for bound in (cues.AT_LEAST, cues.AT_MOST):
-        match = pattern(rf"({bound})(?!( \w+)? ?\$?\d(?!br))|\+").search(after)
-        if (
-            match
-            and len(gap := after[: match.start()].split()) <= 5
-            and not re.search(r"\d(?!br)", " ".join(gap))
-        ):
-            return bound
-    return ""
-
-
-def _is_refused(spot: Spot, before: str) -> bool:
-    """ "Nothing above 500" and "anything above 500 is too much" both turn the bound round."""
-    if has(r"any(thing|where|place)|once", before) and has(
-        f"{cues.UNBEARABLE}|{cues.NOT}", spot.around(in_clause=False)
-    ):
-        return True
-    reach = before.rpartition("@")[2]
-    return has(f"{cues.NOT}|{cues.AGAINST}", reach) or has(
-        f"{cues.AGAINST_AFTER}|{cues.REFUSAL}", spot.after()
-    )

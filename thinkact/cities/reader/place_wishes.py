@@ -100,8 +100,8 @@ def _comparison(phrase: str, after: str) -> str | None:
         if match := pattern(written).search(phrase):
             if key.endswith("mean_f") and has(f"{words.SUMMER}|{words.WINTER}", phrase + after):
                 key = "july_mean_f" if has(words.SUMMER, phrase + after) else "january_mean_f"
-            refused = has(cues.NOT, " ".join(phrase.split()[-9:]))
-            lessened = has("less|fewer|lower|shorter|below|smaller", phrase.replace(match[0], " "))
+            refused = has(cues.NOT, phrase)
+            lessened = has("less|fewer|lower|shorter|below|under|smaller", phrase.replace(match[0], " "))
             return (
                 f"{key} {'>' if upward ^ lessened ^ refused else '<'}{'=' * (refused != has('as', phrase))}"
             )

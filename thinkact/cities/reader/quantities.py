@@ -15,7 +15,7 @@ MILES_IN_AN_HOUR = 50
 _SCALES = {"k": 1e3, "thousand": 1e3, "grand": 1e3, "hundred": 100, "lakh": 1e5}
 _SCALES |= dict.fromkeys(("million", "mil", "m"), 1e6)
 _DIGITS = r"\d{1,3}(?:[,. ]\d{3})+(?!\d)|\d{1,9}(?:\.\d+)?"
-_SCALE = r" ?(?:k|thousand|grand|hundred|lakh|million|mil)\b|(?<!\d\d)m\b"
+_SCALE = r" ?(?:k|thousand|grand|hundred|lakh|million|mil)\b|(?:(?<!\d\d)|(?<=\.\d\d))m\b"
 _AMOUNT = rf"(?:(?<![\w.])(?:-|minus ))?\$? ?(?:{_DIGITS})(?:{_SCALE})?"
 _JOINT = r"(?: \w+| ?°[fc]?|%)??( ?[-–] ?| to | until | and )"
 _QUANTITY = re.compile(
@@ -36,10 +36,11 @@ class Quantity:
         fits = (
             written == unit
             or (written, unit) == ("minutes", "miles")
-            or (written, key) == ("feet", "snow_in")
+            or ((written, unit) == ("feet", "inches") and starts_with("of", self.spot.after()))
         )
         family = "rent_2br" if key.startswith("rent_") else "coast_miles" if place_in(key) else key
         _, lowest, highest = words.NUMBER_CUES.get(family, ("", -100, 1000))
+        lowest = 0 if self.unit == "people" else lowest
         return fits and lowest <= self.as_measure(key)[-1] <= highest
 
     def as_measure(self, key: str) -> list[float]:
@@ -77,6 +78,8 @@ def quantities(text: str) -> Iterator[Quantity]:
             named = re.match(rf"(\+|-?ish| or so)?[ -]?({written})(?![a-z])", text[position : position + 40])
             if named and unit is None:
                 (unit, factor), position = meaning, position + (0 if named[1] == "+" else named.end())
+        if unit is None and re.match(" (of|from) @", text[position : position + 7]):
+            unit = "miles"
         yield Quantity(sorted(value * factor for value in values), unit, Spot(text, match.start(), position))
 
 

@@ -10,6 +10,7 @@ from thinkact.cities.reader.place_wishes import anchors, place_wishes, relative_
 from thinkact.cities.reader.roles import assign_roles
 from thinkact.cities.reader.topics import Wish, read_topics
 from thinkact.cities.reader.wording import Spot, has, regular, with_digits
+from thinkact.cities.table import abroad
 from thinkact.errors import InputError
 from thinkact.text import shorten
 
@@ -70,8 +71,11 @@ def _family(key: str) -> str:
 
 
 def _check_scope(text: str, mentions: list[Mention], query: Query, is_follow_up: bool) -> None:
-    wanted = {mention.kind for mention in mentions if mention.role in ("in", "near")}
-    if has(cues.GOING_ABROAD, text) or (wanted == {"abroad"} and not has(cues.IN_THE_US, text)):
+    wanted = [mention for mention in mentions if mention.role in ("in", "near")]
+    # Beside Sydney, Melbourne is not the one in Florida.
+    at_home = [m for m in wanted if m.kind != "abroad" and m.names[0].partition(",")[0] not in abroad()]
+    foreign = any(m.kind == "abroad" for m in wanted) and not (at_home or has(cues.IN_THE_US, text))
+    if foreign or has(cues.GOING_ABROAD, text):
         raise OutOfScopeError("The request is about another country.")
     wishes = len(query.limits) + len({_family(p.measure) for p in query.preferences if p.weight >= 0.5})
     wishes += (

@@ -48,7 +48,7 @@ TOPICS = [
     ),
     _always(r"dry heat|desert\w*", "low summer_dew_point_f; low precipitation_in; high sunshine x0.5"),
     Topic(r"humid\w*|mugg\w+|sticky|swamp\w*|sweat\w*|soupy?|steamy|sauna", "low summer_dew_point_f", None),
-    _always(r"dry air|air dry|arid|frizz\w*", "low summer_dew_point_f"),
+    _always(r"dr(y|ier)( the)? air|air dry|arid|frizz\w*", "low summer_dew_point_f"),
     _always(
         r"(four|4|all|real|distinct|changing|actual) seasons|fall (colou?rs?|foliage)", "january_mean_f <= 40"
     ),

@@ -22,7 +22,7 @@ NUMBER_CUES = {
         400_000,
     ),
     "weekly_wage": (r"weekly (wages?|pay)|wages", 300, 5000),
-    "population": (r"popul\w+|pop|city|cities|towns?|size|big\w*|small\w*|larger?", 1000, 3e7),
+    "population": (r"popul\w+|pop|city|cities|towns?|size|big\w*|small\w*|larger?", 8000, 3e7),
     "metro_population": (r"metro\w*", 20_000, 3e7),
     "january_mean_f": (WINTER, -40, 100),
     "july_mean_f": (SUMMER, 30, 125),
@@ -47,7 +47,7 @@ NUMBER_CUES = {
     "bad_air_days": (r"air|smog|smoke", 0, 366),
     "median_aqi": (r"aqi", 1, 200),
 }
-# Measures whose number is no limit unless one of their cues stands in its sentence.
+# Measures whose number is no limit unless one of their cues stands in the request.
 NEED_A_CUE = ("miles", "minutes", "percent", "years", "days", "index")
 # A daily extreme is a measure of its own.
 EXTREMES = {
@@ -61,7 +61,7 @@ COMPARATIVES = [
     (r"humid\w*|mugg\w+", "summer_dew_point_f", True),
     (r"elevation|altitude", "elevation_ft", True),
     (r"educated|degrees?|grad\w+", "degree_percent", True),
-    (r"incomes?|rich(er)?|wealth(y|ier)", "household_income", True),
+    (r"incomes?|earn\w*|rich(er)?|wealth(y|ier)", "household_income", True),
     (r"cheap(er)?|affordable", "COST", False),
     (r"expensive|pric\w+|cost\w*|rents?|homes?|houses?|housing|[123]br", "COST", True),
     (r"dr(y|[iy]er)", "precipitation_in", False),
@@ -103,8 +103,12 @@ AREAS = {
     r"lower 48|(continental|contiguous|mainland) u\.?s\.?a?|the mainland": "state not in AK|HI",
     r"mid.?west(ern)?|heartland": "region in Midwest",
     r"north.?east(ern)?": "region in Northeast",
-    r"(the|down) south(?! of)|(?<=or )south|southern (states?|city|town|us)": "region in South",
-    r"(the|out) west(?! of| coast)|(?<=or )west|western (states?|us|u\.s\.|region)": "region in West",
+    r"(the|down) south(?! of)|(?<=or )south|south(?= only)|southern (states?|city|town|us)": (
+        "region in South"
+    ),
+    r"(the|out) west(?! of| coast)|(?<=or )west|west(?= only)|western (states?|us|u\.s\.|region)": (
+        "region in West"
+    ),
 }
 ZONES = {"eastern": "Eastern", "east coast": "Eastern", "central": "Central", "mountain": "Mountain"}
 ZONES |= {"pacific": "Pacific", "west coast": "Pacific"}
@@ -132,6 +136,9 @@ UNITS = {
 }
 
 SHORTHAND = {
+    r"ovr": "over",
+    r"frm": "from",
+    r"-plus": "+",
     r"w/o": "without",
     r"us(?=\$)": "",
     r"w/": "with ",
@@ -144,7 +151,7 @@ SHORTHAND = {
     r"(more|less|\w{3,}er) then": r"\1 than",
     r"(do|does|did|ca|wo|is|are|would|should|could)nt": r"\1n't",
     r"(any(where|thing|place)|everywhere|any \w+) but": r"\1 except",
-    r"(?-i:\d\d(M|NB))|\(\d\d ?[mf]\)": "",  # a forum's age and sex
+    r"(?<![\d.$])(?-i:\d\d(M|NB))|\(\d\d ?[mf]\)": "",  # a forum's age and sex
 }
 # Words that are worth mending when misspelt, beside the names of states.
 SPELLINGS = """
@@ -152,8 +159,8 @@ SPELLINGS = """
     commute college university sunshine sunny weather elevation precipitation temperature midwest northeast
     eastern pacific between thousand million people outdoors outdoor hiking beaches beach ocean apartment
     celsius degrees educated minutes inches miles somewhere anywhere winters summers traffic transit schools
-    cheap cheaper cheapest warmer income within under below above least maximum minimum month
-    house houses rent
+    cheap cheaper cheapest warmer income within under below above least maximum minimum month house houses
+    rent texas
 """
 # Real words that lie a letter or two from one of those.
 SOUND_WORDS = (

@@ -99,7 +99,10 @@ class Spot:
         before, after = self.before(False), self.after(False)
         gaps = [before[match.end() :] for match in pattern(written).finditer(before)]
         gaps += [after[: match.start()] for match in pattern(written).finditer(after)]
-        return min((len(gap) + 40 * len(_CLAUSE_END.findall(gap)) for gap in gaps), default=float("inf"))
+        return min(
+            (len(gap) + 40 * len(_CLAUSE_END.findall(gap)) + 15 * (" with " in gap) for gap in gaps),
+            default=float("inf"),
+        )
 
     def follows(self, other: "Spot | None") -> bool:
         """Whether the two are neighbours in a list, and so share an attitude."""
@@ -110,6 +113,8 @@ class Spot:
 def attitude(spot: Spot) -> str:
     """ "indifferent", "against" or "for", from the nearest words that show one."""
     before, after = spot.before(), spot.after()
+    if has(cues.REFUSED_LIST, spot.before(in_clause=False)):
+        return "against"
     if starts_with(cues.INDIFFERENT_AFTER, after, 3) or ends_with(cues.INDIFFERENT, before, 5):
         return "indifferent"
     if starts_with(f"{cues.AGAINST_AFTER}|{cues.REFUSAL}", after, 3) or after.strip(" :") in (

@@ -1,0 +1,37 @@
+"""The advisor on a real embedded model. The smallest will do, because rules and a grammar guide it."""
+
+import pytest
+from mocks import duckduckgo_server
+
+from thinkact import Agent
+
+TRAIL = ("Local trails", "https://example.org/trails", "Horsetooth Rock and the Poudre River are close.")
+
+
+@pytest.fixture(scope="module")
+def agent():
+    return Agent("local:HuggingFaceTB/SmolLM2-135M-Instruct")
+
+
+def test_the_first_question_is_answered_and_researched():
+    with duckduckgo_server([TRAIL]) as search:
+        result = Agent("local:HuggingFaceTB/SmolLM2-135M-Instruct").ask(
+            "Which city should I live in? I enjoy outdoor activities."
+        )
+    pick = result.details["cities"][0]
+    assert result.status == "answered" and pick["mountains_ft"] > 3000
+    assert [step["type"] for step in result.trajectory[:6]] == ["Thought", "Action", "Observation"] * 2
+    assert pick["name"] in search.requests[0].query
+    assert f"${pick['rent_2br']:,}" in result.answer and "Horsetooth Rock" in result.answer
+    assert TRAIL[1] in [source["url"] for source in result.sources]
+
+
+def test_a_conversation_keeps_its_limits(agent):
+    def ask(question):
+        return agent.ask(question, thread="t")
+
+    assert ask("Should I pick Lisbon or Porto?").details["outcome"] == "out of scope"
+    assert ask("Within 90 miles of Springfield, with rent under $1,200.").details["outcome"] == "clarify"
+    assert "Springfield, IL" in ask("Illinois").details["query"]
+    cities = ask("Make that $1,050, and not in Missouri.").details["cities"]
+    assert cities and all(city["rent_2br"] <= 1050 and city["state"] == "IL" for city in cities)
