@@ -128,7 +128,8 @@ def test_each_marker_is_on_its_own_state(page):
     ask(page, "Some that are far apart")
     expect(answered(page).locator(".spot")).to_have_count(4)
     states = page.evaluate("""() => [...document.querySelectorAll(".spot")].map((spot) => {
-        const onScreen = new DOMPoint(spot.cx.baseVal.value, spot.cy.baseVal.value).matrixTransform(spot.getCTM());
+        const centre = new DOMPoint(spot.cx.baseVal.value, spot.cy.baseVal.value);
+        const onScreen = centre.matrixTransform(spot.getCTM());
         return [...document.querySelectorAll(".chosen")].find((state) => {
             const point = onScreen.matrixTransform(state.getCTM().inverse());
             return state.isPointInFill(point) || state.isPointInStroke(point);

@@ -1,13 +1,20 @@
 """The routes that thinkact adds to a server: the page at /app, behind the guard."""
 
+import asyncio
+import logging
 import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 from fastapi import FastAPI, Response
 from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
 
+from thinkact.cities.query import Query
+from thinkact.cities.rank import matches
 from thinkact.environment import default_model
-from thinkact.models import embedded
+from thinkact.errors import ThinkactError
+from thinkact.models import embedded, load_model
 from thinkact.server.access import allowed_origins, users_by_token
 from thinkact.server.guard import Guard
 
@@ -19,7 +26,18 @@ _HEADERS = {
 }
 mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers will not run
 
-app = FastAPI(openapi_url=None)
+
+@asynccontextmanager
+async def warmed_up(_: FastAPI) -> AsyncIterator[None]:
+    """Or else each of the first runs, if they came together, would read the city table for itself."""
+    try:
+        await asyncio.to_thread(lambda: (matches(Query()), load_model(default_model()).window))
+    except ThinkactError as error:  # a run will say so too, unless it is mended by then
+        logging.getLogger("thinkact").warning("%s", error)
+    yield
+
+
+app = FastAPI(openapi_url=None, lifespan=warmed_up)
 # Read now, so that a wrong setting stops the server. Aegra would go on without an auth module that fails.
 app.add_middleware(Guard, origins=allowed_origins(), has_tokens=bool(users_by_token()))
 
