@@ -195,6 +195,7 @@ def test_a_past_conversation_is_reopened_followed_up_and_deleted(page, url):
     answered(page)
     ask(page, "Something impossible")
     expect(answered(page, 2).get_by_role("heading", level=2)).to_have_text("No city meets all your limits.")
+    expect(page.locator(".overview").last).to_be_in_viewport()
 
     address = page.url
     page.on("dialog", lambda dialog: dialog.accept())

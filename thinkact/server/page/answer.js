@@ -16,7 +16,7 @@ const CUT_SHORT = {
 function verdict(headline, pick) {
   if (!pick || !headline.includes(pick)) return h("h2", { class: "verdict plain" }, headline);
   const [before, after] = headline.split(pick).map((words) => words.replace(/^,|\.$/g, ""));
-  return h("h2", { class: "verdict" }, h("span", {}, before), h("b", {}, pick), h("span", {}, after));
+  return h("h2", { class: "verdict" }, h("span", {}, before), h("b", {}, pick), " ", h("span", {}, after));
 }
 
 /** @param {City[]} cities @param {Details["reasons"]} reasons */

@@ -52,7 +52,7 @@ export const deleteThread = (thread) => request(`threads/${thread}`, undefined, 
 /** @param {string} thread @returns {Promise<Values>} */
 export const readValues = async (thread) => (await json(`threads/${thread}/state`)).values ?? {};
 
-/** @param {string} thread @returns {Promise<{run_id: string, status: string} | undefined>} */
+/** @param {string} thread @returns {Promise<{run_id: string, status: string, error_message?: string} | undefined>} */
 export const latestRun = async (thread) => (await json(`threads/${thread}/runs?limit=1`))[0];
 
 /** @param {string} thread @param {string} run */

@@ -85,8 +85,7 @@ export class Conversation {
     turn.say("Thinking…");
     const retry = () => this.ask(turn.question);
     try {
-      const error = await start();
-      const ending = error ?? (await this.#settle(turn));
+      const ending = await this.#settle(turn, await start());
       if (ending === null || typeof ending === "string") turn.fail(ending, retry);
       else {
         this.#finish(turn, ending);
@@ -109,7 +108,7 @@ export class Conversation {
     for await (const { event, data } of api.streamRun(this.id, turn.question)) {
       if (!this.#isOpen) break;
       if (event === "metadata" && this.#isStopping) this.stop();
-      if (event === "error" && !this.#isStopping) return data.message || data.error;
+      if (event === "error") return data.message || data.error;
       if (event !== "updates") continue;
       for (const update of Object.values(data))
         if (Array.isArray(update?.trajectory)) turn.add(update.trajectory);
@@ -119,15 +118,17 @@ export class Conversation {
   }
 
   /** Waits for the run to end, which it has unless the page was reloaded or the stream broke.
-   * @param {Turn} turn @returns {Promise<Result | string | null>} Its result or error, or null if it was stopped. */
-  async #settle(turn) {
+   * @param {Turn} turn @param {string | null} error What the stream said.
+   * @returns {Promise<Result | string | null>} Its result or error, or null if it was stopped. */
+  async #settle(turn, error) {
     while (this.#isOpen) {
       const run = await api.latestRun(this.id);
       const { results = [], trajectory = [], status } = await api.readValues(this.id);
       if (results.length > this.#results.length) return results[results.length - 1];
-      if (!status) turn.add(trajectory.slice(turn.stepCount));
-      if (!run || !isRunning(run))
-        return run?.status === "interrupted" ? null : "The run failed before it had an answer.";
+      if (!status && !error) turn.add(trajectory.slice(turn.stepCount));
+      if (run?.status === "interrupted") return null;
+      // Aegra gives the cause with the run, and LangGraph's server in the stream.
+      if (!run || !isRunning(run)) return run?.error_message ?? error ?? "The run failed before its answer.";
       await pause();
     }
     return null;
