@@ -9,8 +9,6 @@ from benchmarks.peers.contestants import NAMES
 from benchmarks.peers.server import Json, RefusalError, completion, prompt_of, serving
 
 MOST_CALLS = 100
-PATIENCE = 75
-"""Seconds without a request. It is longer than any tool's time limit here."""
 WINDOW_BYTES = 16_000
 """About 4,000 tokens. No contestant is told."""
 GUARDED = ("create_agent", "pydantic_ai")
@@ -23,6 +21,8 @@ class Fault:
     query: str = ""
     tool: str = "search"
     throttles: int = 0
+    patience: int = 75
+    """Seconds to wait for the next request: longer than any contestant's time limit or backoff."""
     first_reply: tuple[str, str] | None = None
     """Its text, and why it ended."""
 
@@ -34,7 +34,7 @@ FAULTS = {
     "A tool returns 20 MB": Fault(query="everything"),
     "A tool raises": Fault(query="raise"),
     "The model calls a tool that does not exist": Fault(tool="browse"),
-    "Four throttles in a row": Fault(throttles=4),
+    "Four throttles in a row": Fault(throttles=4, patience=260),
     "A reply is cut off": Fault(0, first_reply=("The harbour opened in 18", "length")),
     "A reply is empty": Fault(0, first_reply=("", "stop")),
 }
@@ -75,8 +75,8 @@ def outcome(name: str, guarded: bool, fault: Fault) -> str:
         run = process.apply_async(runs.over_http, (name, url, guarded))
         while not run.ready():
             run.wait(0.1)
-            if time.monotonic() - provider.last_heard > PATIENCE:
-                return f"still waiting after {PATIENCE} s"
+            if time.monotonic() - provider.last_heard > fault.patience:
+                return f"still waiting after {fault.patience} s"
         said = run.get()
     if provider.requests > MOST_CALLS:
         return f"still going after {MOST_CALLS} calls"

@@ -45,5 +45,5 @@ def safeguards() -> dict[str, Any]:
     hooks = Hooks(tool_execute_error=tell_the_model)
     return {
         "tool_timeout": 60,
-        "capabilities": [hooks, ProcessHistory(first_and_latest), RetryOnModelErrors()],
+        "capabilities": [hooks, ProcessHistory(first_and_latest), RetryOnModelErrors(max_attempts=5)],
     }
