@@ -21,8 +21,8 @@ FAULTS = {
     "refused": "The model's provider refused to answer.",
 }
 
-# The embedded model would go on long after the code.
-_CODE = r'"```python\n" [^`]+ "```"'
+# The embedded model would go on long after the code, or for minutes in one endless line.
+_CODE = r'"```python\n" ([^`\n]{0,239} "\n")* [^`\n]{0,240} "```"'
 _EXPLANATION = r'("- " [^\n`]{10,120} "\n"){2,5}'
 
 
