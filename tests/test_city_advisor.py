@@ -120,6 +120,7 @@ def test_a_bad_query_says_how_to_mend_it(query, hint):
         ("PICK has 31% more sun.", "31%"),
         ("PICK, by [this](https://example.org/invented).", "https://example.org/invented"),
         ("Somewhere nice.", "Begin the answer"),
+        ("While PICK leads, I prefer another.", "Begin the answer"),
     ],
 )
 def test_unchecked_words_never_reach_the_person(words, complaint):
@@ -134,6 +135,24 @@ def test_the_model_may_pick_any_match_and_quote_what_it_saw():
     words = f"**Boise** costs ${rent:,} for 2 bedrooms, far below your $2.9k."
     result = advise("city in Boise | Reno | Fargo", finish(words), question="I pay $2,900. Where?")
     assert result.details["cities"][0]["name"] == "Boise, ID" and words in result.answer
+
+
+@pytest.mark.parametrize(
+    ("words", "passes"),
+    [
+        ("Boise costs ${boise:,}, and Fargo ${fargo:,}.", True),
+        ("Boise it is. It is dearer than Fargo, at ${boise:,}.", True),
+        ("Boise has K-12 schools, and costs about ${rounded:,}.", True),
+        ("Fargo is ${gap} a month less than Boise.", True),
+        ("Boise costs ${fargo:,}.", False),
+        ("Boise costs ${rounded:,}.", False),
+        ("Fargo costs ${gap}.", False),
+    ],
+)
+def test_a_figure_must_be_the_named_citys_own(words, passes):
+    boise, fargo = ROWS["Boise, ID"]["rent_2br"], ROWS["Fargo, ND"]["rent_2br"]
+    words = words.format(boise=boise, fargo=fargo, gap=boise - fargo, rounded=round(boise + 6, -1))
+    assert advise("compare Boise | Fargo", finish(words)).details["words"] == (words if passes else "")
 
 
 def test_a_model_that_never_uses_the_table_still_keeps_the_limits():
@@ -164,12 +183,15 @@ def test_research_is_required_cited_and_admitted():
 
 
 def test_a_follow_up_is_given_the_query_so_far():
-    model = Scripted(act("Cities[state in OR]"), agree, finish("Follow-up: It is lovely."))
+    model = Scripted(
+        act("Cities[state in OR]"), agree, act("Cities[compare Boise]"), finish("Follow-up: It is lovely.")
+    )
     agent = Agent(model)
     first = agent.ask("Oregon?", thread="t")
     second = agent.ask("Is it nice?", thread="t")
     assert "Their query so far: state in OR" in model.prompt()
     assert (second.answer, second.details["cities"]) == ("It is lovely.", first.details["cities"])
+    assert second.details["query"] == "state in OR"
 
 
 def test_a_question_that_is_a_query_is_taken_exactly():
@@ -189,8 +211,8 @@ def test_the_table_needs_no_model(capsys):
     assert rows and all(int(row["rent_2br"]) <= 1500 and row["state"] in ("OR", "WA") for row in rows)
     assert float(rows[0]["sunshine"]) > float(rows[-1]["sunshine"])
     assert "would open up" in run("list", "--where", "rent<=100")[2]
-    assert json.loads(run("show", "saint louis", "--json")[1])["name"] == "St. Louis, MO"
-    assert "| Boise, ID" in run("compare", "boise", "Tuscon AZ")[1] and "snow_in" in run("measures")[1]
+    assert json.loads(run("show", "saint", "louis", "--json")[1])["name"] == "St. Louis, MO"
+    assert "| Boise, ID" in run("compare", "boise", "Tuscon,", "AZ")[1] and "snow_in" in run("measures")[1]
     for mistake in (["show", "Springfield"], ["list", "--where", "fun>3"], ["refresh"]):
         assert run(*mistake)[:2] == (2, "")
 

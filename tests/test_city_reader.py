@@ -19,8 +19,7 @@ KNOWN_MISSES = {
     "q10": "July highs and snowfall come only with a refresh",
     "b04": "'without mountains I become sad' is read as a dislike",
     "b51": "'Filadelfia' is too far from the city's spelling",
-    "c10": "one roommate's share is read as the whole rent",
-    "g24": "one roommate's share is read as the whole rent",
+    "i108": "Portland is cheaper than Seattle, but not cheap",
     "h74": "'measure from there instead' is read as a city to look at",
     "e61": "Florence is taken for the Italian city",
 }

@@ -87,7 +87,7 @@ def test_a_thread_outlives_the_command(run):
     assert "Lyon" in server.requests[-1].prompt and "Nice" in server.requests[-1].prompt
     assert (
         "trip" in run("threads")[1]
-        and json.loads(run("threads", "list", "--json")[1])[0]["question"] == "Third?"
+        and json.loads(run("threads", "list", "--json")[1])[0]["question"] == "First?"
     )
     assert "Action: Finish[Lyon]" in run("threads", "show", "trip")[1]
     exported = json.loads(run("threads", "export", "trip")[1])

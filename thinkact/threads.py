@@ -51,7 +51,7 @@ class Threads:
                 )
 
     def index(self) -> list[dict[str, str]]:
-        """Each thread with its latest question, the newest first."""
+        """Each thread with its first question, the newest first."""
         rows = self._connection.execute("SELECT name, updated, question FROM threads ORDER BY updated DESC")
         return [dict(zip(("thread", "updated", "question"), row, strict=True)) for row in rows]
 
@@ -59,7 +59,11 @@ class Threads:
         """Keeps the options of the latest question, which resuming it needs."""
         with self._connection:
             row = (name, question, datetime.now(UTC).isoformat(timespec="milliseconds"), json.dumps(options))
-            self._connection.execute("INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?)", row)
+            self._connection.execute(
+                "INSERT INTO threads VALUES (?, ?, ?, ?) "
+                "ON CONFLICT DO UPDATE SET updated = excluded.updated, options = excluded.options",
+                row,
+            )
 
     def options(self, name: str) -> dict[str, Any]:
         row = self._connection.execute("SELECT options FROM threads WHERE name = ?", [name]).fetchone()

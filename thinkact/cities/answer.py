@@ -81,10 +81,9 @@ def _headline(found: Shortlist, rows: list[Row]) -> str:
     pick = rows[0]["name"]
     if len(query.compare) == 1:
         return f"Here is how {pick} measures up."
-    if query.compare:
-        asked = query.limits or scored_preferences(query)
-        return f"{pick} fits you better." if asked else f"{pick} comes out ahead on general measures."
-    if not query.limits:
+    if query.compare and not scored_preferences(query) and rows[0] == found.cities[0]:
+        return f"My pick is {pick}. Tell me what matters most, and I can be surer."
+    if query.compare or not query.limits:
         return f"My pick is {pick}."
     return (
         f"My pick is {pick}, "

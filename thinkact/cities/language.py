@@ -22,7 +22,7 @@ GUIDE = """\
 Clauses are joined by semicolons:
 rent_2br <= 1800 (a limit, with <, <=, > or >=; the value may be a city: home_value < Denver, CO)
 taxes_wages = false
-state in OR | WA (or `not in`; also region, time_zone and city)
+state in OR | WA (or `not in`; also city, time_zone, and region: Northeast, Midwest, South, West)
 miles_to(Dayton, OH) <= 150 (a measure, for any US town or state)
 high mountains_ft, low rent_2br x2 (preferences, with an optional weight)
 like San Diego, CA
@@ -56,7 +56,7 @@ def find_city(name: str, guess: bool = False) -> Row:
     """The table's row for the name."""
     place = find_place(name, guess)
     if "geoid" not in place:
-        raise InputError(f"{place['name']} is too small for the table, which begins at about 15,000 people.")
+        raise InputError(f"{place['name']} is too small for the table of cities.")
     return next(row for row in load_table().rows if row["geoid"] == place["geoid"])
 
 
@@ -138,7 +138,7 @@ def _measure(name: str) -> str:
         close = " or ".join(match for match, *_ in process.extract(key, list(MEASURES), limit=3))
         raise InputError(
             f"There is no measure named {name!r:.40}. Did you mean {close}? "
-            "For a wish that no measure covers, write `research` and the topic."
+            "`thinkact cities measures` lists them. For any other wish, write `research` and the topic."
         )
     return key
 

@@ -94,10 +94,14 @@ def _candidates(name: str) -> list[Row]:
         return places[name]
     for split in range(max(len(words) - 3, 1), len(words)):
         if state := state_codes().get(" ".join(words[split:])):
-            within = {key: rows for key, rows in places.items() if any(row["state"] == state for row in rows)}
-            city = " ".join(words[:split])
-            return [row for row in _spelled_like(city, within) if row["state"] == state][:1]
+            return _spelled_like(" ".join(words[:split]), _places_in(state))[:1]
     return _spelled_like(name, {key: rows for key, rows in places.items() if "geoid" in rows[0]})
+
+
+@cache
+def _places_in(state: str) -> dict[str, list[Row]]:
+    within = {name: [row for row in rows if row["state"] == state] for name, rows in places_by_name().items()}
+    return {name: rows for name, rows in within.items() if rows}
 
 
 def _spelled_like(name: str, places: dict[str, list[Row]]) -> list[Row]:

@@ -17,6 +17,17 @@ Score = Callable[[Row], float]
 
 APPEAL_WEIGHT = 0.5
 """How much general appeal counts beside the preferences, which together count 1."""
+APPEAL = {
+    "population": 0.3,
+    "hub": 0.2,
+    "degree_percent": 0.3,
+    "home_value": 0.15,
+    "poverty_percent": 0.1,
+    "commute_minutes": 0.08,
+    "july_mean_f": 0.08,
+    "job_growth_percent": 0.05,
+}
+"""What a sensible friend weighs unasked: a real city rather than a suburb, doing well, and not too dear."""
 
 
 def candidates(query: Query) -> list[Row]:
@@ -35,16 +46,22 @@ def matches(query: Query) -> list[Row]:
     )
 
 
-def ranked(rows: list[Row], query: Query) -> list[Row]:
+def ranked(rows: list[Row], query: Query, appeal: bool = True) -> list[Row]:
+    """Without `appeal`, and in a comparison, general appeal only breaks ties."""
     # Among a handful of matches, a small gap would outweigh all else. In a comparison it should.
     scale = rows if len(rows) >= 20 or query.compare else load_table().rows
     wishes = [(_preference_score(p, scale), p.weight) for p in scored_preferences(query)]
     asked = sum(weight for _, weight in wishes)
     wishes += [(_likeness_score(find_city(name), query, rows), 2 * max(asked, 1)) for name in query.like]
     strongest = max([1, *(preference.weight for preference in query.preferences)])
-    appeal_weight = 1e-6 if query.compare else APPEAL_WEIGHT / strongest**2
-    appeal = _appeal(frozenset([*(preference.measure for preference in query.preferences), *query.ignore]))
-    return sorted(rows, key=lambda row: -(_blend(wishes, row) + appeal_weight * appeal[row["geoid"]]))
+    appeal_weight = 1e-6 if query.compare or not appeal else APPEAL_WEIGHT / strongest**2
+    spoken_for = {*(preference.measure for preference in query.preferences), *query.ignore}
+    general = [_appeal(part) for part in APPEAL if part not in spoken_for]
+
+    def score(row: Row) -> float:
+        return _blend(wishes, row) + appeal_weight * sum(part[row["geoid"]] for part in general)
+
+    return sorted(rows, key=score, reverse=True)
 
 
 def spread_out(rows: list[Row], count: int, fewest: int = 3) -> list[Row]:
@@ -67,7 +84,7 @@ def scored_preferences(query: Query) -> list[Preference]:
     wanted = [*query.preferences]
     for limit in query.limits:
         if not has_figures(limit.measure):
-            wanted.append(Preference(limit.measure, "low" if "<" in limit.op else "high"))
+            wanted.append(Preference(limit.measure, "low" if "<" in limit.op else "high", 0.4))
     scored = (p if has_figures(p.measure) else stand_in_for(p) for p in wanted)
     return list({p.measure: p for p in scored if p}.values())
 
@@ -119,25 +136,18 @@ def _likeness_score(model: Row, query: Query, rows: list[Row]) -> Score:
 
 
 @per_table
-def _appeal(spoken_for: frozenset[str]) -> dict[str, float]:
-    """What a sensible friend weighs unasked: a real city rather than a suburb, doing well, not too dear."""
+def _appeal(part: str) -> dict[str, float]:
     rows = load_table().rows
-    parts = [
-        (_preference_score(preference, rows), preference.weight)
-        for preference in (
-            Preference("degree_percent", "high", 0.3),
-            Preference("poverty_percent", "low", 0.1),
-            Preference("home_value", "low", 0.15),
-            Preference("job_growth_percent", "high", 0.05),
-            Preference("commute_minutes", "low", 0.08),
-            Preference("july_mean_f", "low", 0.08),
-        )
-        if preference.measure not in spoken_for
-    ]
-    parts.append((lambda row: float(is_hub(row)), 0.2))
-    if "population" not in spoken_for:
-        parts.append((lambda row: min(max(math.log(row["population"] / 15_000, 16), 0), 1), 0.3))
-    return {row["geoid"]: sum(score(row) * weight for score, weight in parts) for row in rows}
+    score: Score | None = {"hub": is_hub, "population": _size}.get(part)
+    score = score or _preference_score(
+        Preference(part, "high" if TRAITS[part].usually == "high" else "low"), rows
+    )
+    return {row["geoid"]: APPEAL[part] * score(row) for row in rows}
+
+
+def _size(row: Row) -> float:
+    """From 0 at 15,000 people to 1 at about 250,000."""
+    return min(max(math.log(row["population"] / 15_000, 16), 0), 1)
 
 
 def _same_metro(a: Row, b: Row) -> bool:

@@ -8,8 +8,8 @@ from thinkact.cities.rank import scored_preferences
 from thinkact.cities.table import Row
 from thinkact.cities.traits import TRAITS
 
-MARKED = 0.62
-"""A figure is worth a word like "low" or "warm" once it is further that way than this share of cities."""
+STRENGTH, WEAKNESS = 0.72, 0.62
+"""A figure earns a word like "warm" or "cold" once it is further that way than this share of cities."""
 _STRENGTHS = ("weekly_wage", "degree_percent", "home_value", "commute_minutes", "mild_months", "sunshine")
 
 
@@ -19,16 +19,16 @@ def fits(row: Row, query: Query) -> str:
         if shared := [measure_of(key).label for key in Likeness(model).shared(row)[:3]]:
             points[model["name"]] = f"like {model['name']} in {listed(shared)}"
     for wish in scored_preferences(query):
-        if _standing(row, wish.measure, wish.direction) >= MARKED:
+        if _standing(row, wish.measure, wish.direction) >= STRENGTH:
             points[wish.measure] = _trait(row, wish.measure, wish.direction)
-        elif _standing(row, wish.measure, wish.direction) > 1 - MARKED and wish.weight >= 0.5:
+        elif _standing(row, wish.measure, wish.direction) >= 0.5 and wish.weight >= 0.5:
             points[wish.measure] = _fact(row, wish.measure)
     for limit in query.limits:
         if limit.measure not in CATEGORIES and limit.is_met(row):
             points.setdefault(limit.measure, _fact(row, limit.measure))
     unasked = [key for key in _STRENGTHS if key not in points and key not in _own_terms(query)]
     for key in sorted(unasked, key=lambda key: -_standing(row, key, TRAITS[key].usually)):
-        if len(points) < 2 and _standing(row, key, TRAITS[key].usually) >= MARKED:
+        if len(points) < 2 and _standing(row, key, TRAITS[key].usually) >= STRENGTH:
             points[key] = _trait(row, key, TRAITS[key].usually)
     return "; ".join(points.values()) or _fact(row, "population")
 
@@ -44,7 +44,7 @@ def drawback(row: Row, query: Query) -> str:
         for key, trait in TRAITS.items()
         if trait.warn and has_figures(key) and key not in _own_terms(query)
     ]
-    marked = [fault for fault in faults if _standing(row, *fault[:2]) >= MARKED]
+    marked = [fault for fault in faults if _standing(row, *fault[:2]) >= WEAKNESS]
     if not marked:
         return "nothing stands out in these figures"
     key, direction, _ = max(marked, key=lambda fault: _standing(row, *fault[:2]) + fault[2])

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from thinkact.cities.figures import figure, has_figures, known, measure_of
+from thinkact.cities.figures import figure, has_figures, measure_of
 from thinkact.cities.query import CATEGORIES, Limit, Query, listed
 from thinkact.cities.rank import candidates, ranked, spread_out
 from thinkact.cities.table import Row
@@ -30,25 +30,22 @@ def _way_out(
     query: Query, rows: list[Row], limits: list[Limit], loose: list[Limit]
 ) -> tuple[float, str, list[Row]]:
     pool = _meeting(rows, [limit for limit in limits if limit not in loose])
-    nearest = sorted(pool, key=lambda row: _cost(row, loose))
-    # A little more than the least change is worth it, if that gives a choice.
-    let_in = [row for row in nearest[:3] if _cost(row, loose) <= _cost(nearest[0], loose) + 0.08]
-    eased = {limit: _eased(limit, let_in) for limit in loose}
+    nearest = min(pool, key=lambda row: _cost(row, loose))
+    eased = {limit: _eased(limit, nearest) for limit in loose}
     opened = ranked(_meeting(pool, [limit for limit in eased.values() if limit]), query)
     examples = spread_out(opened, 3)
     changes = listed(_change(limit, easier) for limit, easier in eased.items())
     names = "; ".join(row["name"] for row in examples)
     count = "" if len(opened) == len(examples) else f"{len(opened):,} cities, among them "
-    cost = _cost(nearest[0], loose)
+    cost = _cost(nearest, loose)
     return cost, f"{changes[0].upper()}{changes[1:]} would open up {count}{names}.", examples
 
 
-def _eased(limit: Limit, rows: list[Row]) -> Limit | None:
-    """The limit moved just far enough to let the rows in, or None if it can only be dropped."""
-    if not _is_numeric(limit) or len(values := known(rows, limit.measure)) < len(rows):
+def _eased(limit: Limit, row: Row) -> Limit | None:
+    """The limit moved just far enough to let the city in, or None if it can only be dropped."""
+    if not _is_numeric(limit) or (value := figure(row, limit.measure)) is None:
         return None
     upward = "<" in limit.op
-    value = values[-1] if upward else values[0]
     step = 10 ** max(len(str(abs(int(value)))) - 3, 0)
     rounded = (math.ceil if upward else math.floor)(value / step) * step
     return replace(limit, op="<=" if upward else ">=", value=rounded, of_city="")

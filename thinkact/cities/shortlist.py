@@ -61,7 +61,7 @@ class Shortlist:
         headings = {
             "recommend": f"Cities that meet every limit: {len(self.matches):,}. The best first:",
             "compare": "The best first:",
-            "no match": "No city meets every limit. The closest:",
+            "no match": "No city is known to meet every limit. The closest:",
         }
         lines = [headings[self.outcome]]
         for row in self.cities:

@@ -37,13 +37,11 @@ def register(commands: Any) -> None:
     form.add_argument("--csv", action="store_true", help="print every column as CSV")
     form.add_argument("--json", action="store_true", help="print every column as JSON")
 
-    for parser, count in (
-        (add("show", show, "every figure for one city"), 1),
-        (add("compare", show, "every figure for several cities, side by side"), "+"),
-    ):
-        parser.add_argument("names", nargs=count, metavar="CITY", help='as "Denver, CO"')
+    for name, meaning in {"show": "one city", "compare": "several cities, side by side"}.items():
+        parser = add(name, show, f"every figure for {meaning}")
+        parser.add_argument("names", nargs="+", metavar="CITY", help='as "Denver, CO"')
         parser.add_argument("--json", action="store_true", help="print JSON")
-        parser.set_defaults(single=count == 1)
+        parser.set_defaults(single=name == "show")
 
     add("measures", measures, "the names to use in --where and --prefer")
     refreshing = add("refresh", refresh, "add climate normals, air quality, hazard risk and current rents")
@@ -55,6 +53,7 @@ def register(commands: Any) -> None:
 def list_cities(args: argparse.Namespace) -> None:
     from thinkact.cities.figures import figure, place_in
     from thinkact.cities.language import parse_query
+    from thinkact.cities.rank import ranked
     from thinkact.cities.shortlist import shortlist
     from thinkact.cities.table import load_table
 
@@ -64,7 +63,11 @@ def list_cities(args: argparse.Namespace) -> None:
     found = shortlist(query)
     for note in [*([] if found.matches else ["No city meets every limit."]), *found.advice, *found.gaps()]:
         print(note, file=sys.stderr)
-    rows = found.matches
+    if query.research:
+        raise InputError(
+            "The table has no figures for `research`. Use `thinkact ask`, which searches the web."
+        )
+    rows = ranked(found.matches, query, appeal=False)
     if not (query.preferences or query.like):
         rows = sorted(rows, key=lambda row: -row["population"])
     distances = [key for key in found.measures if place_in(key)]
@@ -87,7 +90,9 @@ def show(args: argparse.Namespace) -> None:
     from thinkact.cities.markdown import table_text
     from thinkact.cities.table import load_table
 
-    rows = [find_city(name, guess=not args.single) for name in args.names]
+    # Without quotes, the shell splits "New York" and "Austin, TX".
+    names = [" ".join(args.names)] if args.single else "|".join(args.names).replace(",|", ", ").split("|")
+    rows = [find_city(name, guess=not args.single) for name in names]
     if args.json:
         print_json(rows[0] if args.single else rows)
     else:

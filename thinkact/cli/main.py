@@ -9,6 +9,7 @@ import pkgutil
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib.metadata import version
 
 import thinkact.cli
 from thinkact.errors import InputError, ThinkactError
@@ -20,6 +21,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="thinkact", description="A ReAct agent that tells you which US city to live in, and more."
     )
+    parser.add_argument("--version", action="version", version=f"thinkact {version('thinkact')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in pkgutil.iter_modules(thinkact.cli.__path__):
         if register := getattr(importlib.import_module(f"thinkact.cli.{module.name}"), "register", None):

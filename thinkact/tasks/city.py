@@ -19,20 +19,23 @@ from thinkact.tools.web import web_search
 
 ROLE = """\
 You help someone choose a US city to live in.
-1. Run Cities once, with every limit that they state, in the measures' units, and with their preferences. \
-A fact about their life now is no limit. Add no limit of your own, except to read "near" (100 miles of a \
-city, 50 of a state). Plain "rent" is rent_2br. On a follow-up, repeat their query so far with the \
-change.
+1. Run Cities with every limit that they state, in the measures' units, and with their preferences. A \
+fact about their life now is no limit. Add no limit of your own, except to read "near" (100 miles of a \
+city, 50 of a state) and an hour's drive (50 miles). Plain "rent" is rent_2br; "the outdoors" is mostly \
+mountains_ft. On a later turn, repeat their query so far with the change. Cities ranks by the \
+preferences, and a little by general appeal.
 2. If a wish goes beyond the measures (things to do, jobs, schools, crime), put it in a `research` \
-clause, and then Search for it in each of the top three cities, all in one reply.
-3. Finish with a paragraph or two that begins with your pick's name. Say why it suits them, name the \
-specific places and facts that you found, with Markdown links, and say when an alternative would be \
-better. Copy figures and links exactly from Observations. Code adds each city's drawback, a table and \
-sources: do not repeat those. If no city fits, say so, and never loosen a limit yourself.
-Three answers need no Cities:
+clause. Then, unless offline, Search for it in each of the top three cities, all in one reply.
+3. Finish with a paragraph or two. The first city that you name is taken as your pick. Say why it suits \
+them, name the specific places and facts that you found, with Markdown links, and say when an alternative \
+would be better. Code adds a headline, each city's drawback, a table and sources: do not repeat those. It \
+also refuses any figure or link that is not in an Observation or their words; you may round after \
+"about", and give the gap between two figures. If no city fits, say so, and never loosen a limit \
+yourself.
+Three kinds of answer have no pick:
 Finish[Clarify: your question], only if an ambiguous place name decides the answer.
 Finish[Out of scope: a short, polite refusal], for another country or another subject.
-Finish[Follow-up: your answer], for a question about cities already given that changes no wish."""
+Finish[Follow-up: your answer], for a question about cities that changes no wish. Look up what you need."""
 
 EXAMPLE = """\
 Question: I pay $2,600 for a one-bedroom and want to halve that. I kayak, and I won't live in Texas.
@@ -64,10 +67,8 @@ MOST_GUIDED_SEARCHES = 3
 
 def city_task(search_max_length: int, offline: bool) -> Task:
     search = web_search(search_max_length, offline)
-    measures = ", ".join(
-        f"{m.key} ({m.unit}{', may lack data' * m.needs_refresh})" for m in MEASURES.values()
-    )
-    description = f"Filters and ranks US cities. {GUIDE}\nMeasures: {measures}."
+    measures = ", ".join(f"{m.key} ({m.unit}{', *' * m.needs_refresh})" for m in MEASURES.values())
+    description = f"Filters and ranks US cities. {GUIDE}\nMeasures (* may have no data yet): {measures}."
     task = Task(
         role=ROLE,
         tools=[Tool("Cities", description, _cities, argument="query"), search],

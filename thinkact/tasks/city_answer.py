@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from thinkact.cities.answer import bare_details, details_of
-from thinkact.cities.check import unseen, wrong_pick
+from thinkact.cities.check import wrong_pick
+from thinkact.cities.evidence import unseen
 from thinkact.cities.figures import measure_of
 from thinkact.cities.language import parse_query
 from thinkact.cities.markdown import answer_text
@@ -22,11 +23,9 @@ _OPENING = re.compile(r"\W*(clarify|out of scope|follow-up)\W*:\W*?\s*(?=\S)", r
 
 
 def check(words: str, episode: Episode, offline: bool) -> str | None:
-    opening, words = _split(words)
+    opening, words = _split(words, episode)
     query = _query(episode)
-    if opening == "follow-up" and not query and _earlier_details(episode):
-        return unseen(words, _evidence(episode, None))
-    if opening in ("clarify", "out of scope"):
+    if opening:
         return unseen(words, _evidence(episode, query))
     if query is None:
         return "Run Cities with the person's limits and preferences first: the pick must come from the table."
@@ -34,15 +33,16 @@ def check(words: str, episode: Episode, offline: bool) -> str | None:
     first_try = all(step.get("fault") != "rejected" for step in episode.trajectory)
     if query.research and found.matches and first_try and not offline and not steps_of("search", episode):
         return f"First Search for {listed(query.research)} in the top cities."
-    return wrong_pick(words, found) or unseen(words, _evidence(episode, query))
+    names = [row["name"] for row in found.cities]
+    return wrong_pick(words, found) or unseen(words, _evidence(episode, query), names)
 
 
 def present(words: str | None, episode: Episode, offline: bool) -> Answer:
-    opening, words = _split(words or "")
+    opening, words = _split(words or "", episode)
     query = _query(episode)
     if opening in ("clarify", "out of scope"):
         return Answer(words, details=bare_details(opening) | episode.state.get("unsettled", {}))
-    if opening == "follow-up" and not query:
+    if opening == "follow-up":  # what it looked up changes none of their wishes
         changes = {"headline": "", "words": words, "findings": [], "notes": []}
         return Answer(words, _web_sources(episode, words), _earlier_details(episode) | changes)
     notes = (
@@ -91,9 +91,13 @@ def steps_of(tool: str, episode: Episode) -> list[tuple[Step, Step]]:
     return [pair for pair in observed(episode.trajectory) if pair[0]["name"].casefold() == tool]
 
 
-def _split(words: str) -> tuple[str, str]:
-    match = _OPENING.match(words)
-    return (match[1].lower(), words[match.end() :]) if match else ("", words)
+def _split(words: str, episode: Episode) -> tuple[str, str]:
+    """The kind of answer that the words open with, if any, and the rest."""
+    if not (match := _OPENING.match(words)):
+        return "", words
+    kind = match[1].lower()
+    nothing_to_follow = kind == "follow-up" and ("query" in episode.state or not _earlier_details(episode))
+    return "" if nothing_to_follow else kind, words[match.end() :]
 
 
 def _query(episode: Episode) -> Query | None:
@@ -157,9 +161,7 @@ def _research_notes(query: Query, episode: Episode, offline: bool) -> list[str]:
             else "no search was made"
         )
         return [f"Not researched, because {why}: {topics}. The table has no data on that."]
-    return [
-        f"The table has no data on {topics}; what is said of that comes from a web search, and is not ranked."
-    ]
+    return [f"Researched on the web, but not ranked, because the table has no data on it: {topics}."]
 
 
 def _web_sources(episode: Episode, text: str) -> list[Source]:

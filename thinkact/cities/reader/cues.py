@@ -22,8 +22,8 @@ AGAINST_AFTER = (
 )
 REFUSAL = (
     r"off (the|my|our) (table|list)|out of the question|no,? thank\w*|no way|hard (no|pass)|not happening"
-    r"|not for (me|us)|never again|(?<=\? )(never|no|nope|pass)"
-    r"|(none of|not|neither of) (them|those|these)|absolutely not"
+    r"|not for (me|us)|never again|not there|(n't|not) want (either|any of|them|those|that)"
+    r"|(?<=\? )(never|no|nope|pass)|(none of|not|neither of) (them|those|these)|absolutely not"
     r"|(cross\w*|rul\w+|count|leave|strike|take|sit|keep) (\w+ ){0,2}(off|out)|(i|we) refuse(?! to)"
     r"|not (an option|interested|going (back|there))"
     r"|(is|are|'s)( \w+){0,2} (out|a no|no.go|non.?starters?|excluded|vetoed)"
@@ -137,7 +137,7 @@ ORIGIN = (
     r"|(?<!away )(?<!far )(?<!choose )(?<!pick )from|(pay|paying|paid|sold|selling|sell)( \S+){1,6} in"
 )
 ORIGIN_AFTER = r"native|resident|transplant|born|here|right now|now|currently|at the moment"
-LEAVING = r"leav\w+|left|out of|outta|away from|escap\w+|flee\w*|(done|finished) with|(sick|tired) of"
+LEAVING = r"leav\w+|left(?! in)|out of|outta|away from|escap\w+|flee\w*|(done|finished) with|(sick|tired) of"
 NEED_NOT = r"(n't|not) (have|need) to be|needn't be|not necessarily"
 THAN = (
     r"(?<!other )(?<!rather )than(?! \$?\d)|(below|above|under|beats?)(?= $| what| that)"
@@ -163,7 +163,7 @@ COMPARING = (
     r"|pick|decide|offers?|head to head|stack\w*|shortlist|down to"
 )
 ASKING_ABOUT = (
-    r"^(how|what)\b[^.?@]{0,12}(is|are|'s)[^.?@]{0,25} in @\?|(like|enjoy) (living|it) there"
+    r"^(how|what)\b[^.?@]{0,12}(is|are|'s)[^.?@]{0,25} in @(\?|$)|(like|enjoy) (living|it) there"
     r"|(is|would|does|will|how's|about|about moving to|think of|considering|thinking of|eyeing) @"
     r"|(mov\w+|relocat\w+|transfer\w*) to @|(should|could|can) (i|we) (live in|afford) @"
     r"|(live|living|life) in @( \w+)?\?|(this|that) (\w+ )?(city|town)"

@@ -55,6 +55,12 @@ class Quantity:
             factor = 52 / 12
         elif key.startswith("rent_") and starts_with(cues.PER_YEAR, after, 2):
             factor = 1 / 12
+        elif (
+            key.startswith("rent_")
+            and has("each|apiece|per person", self.spot.around())
+            and not has("each month", after)
+        ):
+            factor = int(sharers[1]) if (sharers := re.search(r"\b(\d) of us", self.spot.text)) else 2
         elif key == "home_value" and 50 <= self.values[-1] < 1000 and not has(words.RENTING, self.spot.text):
             factor = 1000  # "a house under 400"
         return [value * factor for value in self.values]

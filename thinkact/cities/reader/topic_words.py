@@ -198,8 +198,9 @@ TOPICS = [
         r"|low(er|est)?( \w+)? (rents?|housing|budget)|(tight|on a|small|limited) budget|budget.friendly"
         r"|frugal|broke|fortune|(break|breaking) the bank|arm and a leg|bang for"
         r"|(money|dollars?|pension|paycheck|savings)( \w+){0,2} (tight|go(es)? fur?ther|go(es)? far\w*"
-        r"|stretch\w*|last)"
-        r"|stretch\w*|fixed income|social security|sav(e|ing) (money|up|more)|(pay|spend)\w* (\w+ )?less"
+        r"|stretch\w* (my|our|a|the) (money|dollars?|pension|pay\w*|savings)|last)"
+        r"|stretch\w* (my|our|a|the) (money|dollars?|pension|pay\w*|savings)|fixed income|social security"
+        r"|sav(e|ing) (money|up|more)|(pay|spend)\w* (\w+ )?less"
         r"|bargain|wallet|reasonable"
         r"|landlord|housing|rents?(?! (a|an|for|first))",
         "low COST",
