@@ -77,11 +77,13 @@ def prompt(args: argparse.Namespace, seed: int, settings: Settings) -> dict[str,
     )
     problem = plan.problem(folder, lambda: None)
     search = run_search(problem, model, settings, folder / "guided")
+    guided = {"history": search.history, "test": plan.held_out(search.best, folder, lambda: None)}
+    print(json.dumps({"seed": seed, "guided": guided}), flush=True)  # The baseline takes as long again.
+
     blind_settings = Settings(rounds=1, proposals=evaluations(search) or 1)
     blind = run_search(replace(problem, starts=[]), model, blind_settings, folder / "blind")
     blind_best = blind.best if (blind.score or 0) > (search.best_by_round[0] or 0) else plan.start
     return {
-        "guided": {"history": search.history, "test": plan.held_out(search.best, folder, lambda: None)},
         "blind": {"history": blind.history, "test": plan.held_out(blind_best, folder, lambda: None)},
         "usage": [search.usage, blind.usage, scoring_usage(folder)],
     }
