@@ -2,8 +2,10 @@
 
 import pytest
 from mocks import duckduckgo_server
+from scripted import Scripted, act, finish
 
 from thinkact import Agent
+from thinkact.tasks import named_task
 
 TRAIL = ("Local trails", "https://example.org/trails", "Horsetooth Rock and the Poudre River are close.")
 
@@ -35,3 +37,14 @@ def test_a_conversation_keeps_its_limits(agent):
     assert "Springfield, IL" in ask("Illinois").details["query"]
     cities = ask("Make that $1,050, and not in Missouri.").details["cities"]
     assert cities and all(city["rent_2br"] <= 1050 and city["state"] == "IL" for city in cities)
+
+
+@pytest.mark.parametrize(("praise", "kept"), [("its mountains nearby", True), ("its good schools", False)])
+def test_praise_that_no_observation_supports_is_left_out(praise, kept):
+    model = Scripted(
+        act("Cities[city in Reno; high mountains_ft]"), finish(f"Reno, NV suits you for {praise}.")
+    )
+    result = Agent(model, task=named_task("city", offline=True).guided).ask(
+        "Cities[city in Reno; high mountains_ft]"
+    )
+    assert (praise in result.answer, result.usage["model_calls"]) == (kept, 2)

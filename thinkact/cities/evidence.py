@@ -11,6 +11,8 @@ _NUMBER = re.compile(r"\$?(\d+(?:,\d{3})*(?:\.\d+)?)(?: ?(k|m|thousand|million)\
 _NOT_A_FIGURE = re.compile(r"^\W*\d[.)] |\b[123][ -]?(br|bed)|#\d\b|\btop \d\b|\b[a-z]{1,2}-\d+", re.I | re.M)
 _ROUNDED = re.compile(r"\b(about|around|roughly|nearly|almost|some|just over|just under) $|~$", re.I)
 _A_GAP = re.compile(r"( a \w+| per \w+)? (less|more|cheaper|higher|lower|below|above|under|over|to spare)\b")
+_STEM = re.compile(r"\b[a-z]{4}")
+_FILLER = "suits with your that which there also such like offers including because many more best well"
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
 
 
@@ -48,6 +50,12 @@ def unseen(words: str, seen: Iterable[str], cities: Sequence[str] = ()) -> str |
         f"No Observation gives {listed(list(dict.fromkeys(faults))[:6], 'or')} for what you say it of. "
         "Finish again, copying figures and links exactly, or leave them out."
     )
+
+
+def only_restates(words: str, seen: Iterable[str]) -> bool:
+    """Whether each word of substance stands in the `seen` texts, in some form."""
+    stems = set(_STEM.findall(" ".join([_FILLER, *seen]).lower()))
+    return stems >= set(_STEM.findall(words.lower()))
 
 
 def _links(text: str) -> Iterator[str]:

@@ -4,14 +4,15 @@ import re
 from dataclasses import replace
 from functools import partial
 
+from thinkact.cities.evidence import only_restates
 from thinkact.cities.language import GUIDE, parse_query
 from thinkact.cities.measures import MEASURES
 from thinkact.cities.places import AmbiguousPlaceError
 from thinkact.cities.shortlist import shortlist
 from thinkact.errors import InputError, ToolError
 from thinkact.grammar import Move
-from thinkact.steps import FINISH
-from thinkact.tasks.base import Episode, Task
+from thinkact.steps import FINISH, observed
+from thinkact.tasks.base import Answer, Episode, Task
 from thinkact.tasks.city_answer import check, earlier_query, present, read_by_rules, steps_of
 from thinkact.text import shorten
 from thinkact.tools.base import Tool
@@ -85,6 +86,7 @@ def city_task(search_max_length: int, offline: bool) -> Task:
         examples=[GUIDED_EXAMPLE],
         prepare=_prepare_guided,
         moves=partial(_guided_moves, offline=offline),
+        present=partial(_present_guided, offline=offline),
         history=0,
     )
     return replace(task, guided=guided)
@@ -115,6 +117,14 @@ def _prepare_guided(episode: Episode) -> str:
     if not episode.state:
         episode.state.update(read_by_rules(episode))
     return shorten(episode.question, 500)
+
+
+def _present_guided(words: str | None, episode: Episode, offline: bool) -> Answer:
+    """A small model praises the pick for whatever was asked. Asking it again would only cost a call."""
+    seen = [observation["content"] for _, observation in observed(episode.trajectory)]
+    if words and "query" in episode.state and not only_restates(words, seen):
+        words = ""
+    return present(words, episode, offline)
 
 
 def _guided_moves(episode: Episode, offline: bool) -> list[Move]:

@@ -19,6 +19,7 @@ from thinkact.steps import Source, Step, observed
 from thinkact.tasks.base import Answer, Episode
 
 REFUSAL = "Sorry, I can only help with choosing a US city to live in. Tell me what you want from one."
+NO_WORDS = "The model gave no summary that passed the checks, so this is from the table alone."
 _OPENING = re.compile(r"\W*(clarify|out of scope|follow-up)\W*:\W*?\s*(?=\S)", re.I)
 
 
@@ -38,6 +39,7 @@ def check(words: str, episode: Episode, offline: bool) -> str | None:
 
 
 def present(words: str | None, episode: Episode, offline: bool) -> Answer:
+    notes = [NO_WORDS] if words is None else []
     opening, words = _split(words or "", episode)
     query = _query(episode)
     if opening in ("clarify", "out of scope"):
@@ -45,11 +47,6 @@ def present(words: str | None, episode: Episode, offline: bool) -> Answer:
     if opening == "follow-up":  # what it looked up changes none of their wishes
         changes = {"headline": "", "words": words, "findings": [], "notes": []}
         return Answer(words, _web_sources(episode, words), _earlier_details(episode) | changes)
-    notes = (
-        []
-        if words
-        else ["The model gave no summary that passed the checks, so this is from the table alone."]
-    )
     if query is None:
         read = read_by_rules(episode)
         if "query" not in read:
