@@ -11,12 +11,23 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Send
 
+from thinkact.context import checked
 from thinkact.nodes.node import Node
 from thinkact.nodes.optimize.propose import propose
 from thinkact.nodes.optimize.score import score
-from thinkact.nodes.optimize.setup import Setup, checked_settings
+from thinkact.nodes.optimize.setup import Setup
 from thinkact.nodes.optimize.start import start
-from thinkact.problems.search import MOST_PROPOSALS, Context, Input, Job, Output, State, ranked, rounds_done
+from thinkact.problems.search import (
+    MOST_PROPOSALS,
+    Context,
+    Input,
+    Job,
+    Output,
+    Settings,
+    State,
+    ranked,
+    rounds_done,
+)
 
 SHOWN = 20
 
@@ -30,7 +41,7 @@ def after_score(state: State) -> Literal["score", "__end__"] | list[Send]:
         return "score"
     leaders = ranked(state["history"], state["direction"])[:SHOWN]
     job = Job(settings=state["settings"], round=rounds_done(state["history"]) + 1, leaders=leaders)
-    return [Send("propose", job) for _ in range(checked_settings(state["settings"]).proposals)]
+    return [Send("propose", job) for _ in range(checked(Settings, state["settings"]).proposals)]
 
 
 def build_graph(setup: Setup) -> OptimizeGraph:

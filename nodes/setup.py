@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from thinkact.context import Context, checked_context
+from thinkact.context import Context, checked, chosen
 from thinkact.environment import is_offline
 from thinkact.errors import InputError
 from thinkact.models import load_model
@@ -18,7 +18,7 @@ from thinkact.tasks.base import Episode, Task
 from thinkact.tools.adapt import as_tools
 from thinkact.tools.base import Tool
 
-LIMITS = ("max_steps", "max_tokens", "max_seconds", "search_max_length", "tool_timeout")
+LIMITS = ("max_steps", "max_tokens", "max_seconds", "search_max_length", "tool_timeout", "context_window")
 
 
 @dataclass(frozen=True)
@@ -40,16 +40,15 @@ class Setup:
         task: Task | None = None,
         tools: Sequence[Any] = (),
     ) -> None:
-        self._defaults, self._model, self._task, self._tools = defaults or {}, model, task, tools
+        self.defaults, self._model, self._task, self._tools = defaults or {}, model, task, tools
         self._equip = lru_cache(maxsize=32)(self._equipment)
 
     def settings(self, context: Context | None) -> dict[str, Any]:
         """The maker's defaults, overridden by what the caller set."""
-        chosen = context.model_dump(exclude_unset=True) if isinstance(context, Context) else {}
-        return self._permitted(checked_context(self._defaults | chosen)).model_dump()
+        return self._permitted(checked(Context, self.defaults | chosen(context))).model_dump()
 
     def kit(self, settings: dict[str, Any]) -> Kit:
-        context = checked_context(settings)
+        context = checked(Context, settings)
         if self._permitted(context) != context:
             raise InputError("The settings in this thread's state go past what the server allows.")
         return self.kit_for(context)
@@ -81,12 +80,12 @@ class Setup:
         if not is_served():
             return asked
         if not self._model:
-            allowed_model(asked.model, self._defaults.get("model"))
-        operators = {name: self._defaults.get(name) for name in (*LIMITS, "context_window")}
+            allowed_model(asked.model, self.defaults.get("model"))
+        operators = {name: self.defaults.get(name) for name in LIMITS}
         ceilings = {**server_ceilings(), **{name: most for name, most in operators.items() if most}}
         changes = {name: min(getattr(asked, name) or most, most) for name, most in ceilings.items()}
-        changes["approve"] = sorted({*asked.approve, *self._defaults.get("approve", [])})
-        changes["offline"] = asked.offline or self._defaults.get("offline", False)
+        changes["approve"] = sorted({*asked.approve, *self.defaults.get("approve", [])})
+        changes["offline"] = asked.offline or self.defaults.get("offline", False)
         return asked.model_copy(update=changes)
 
 

@@ -1,5 +1,8 @@
 """start: takes the question, and clears what the thread's last question left."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from langchain_core.messages import HumanMessage
 from langgraph.runtime import get_runtime
 from langgraph.types import Overwrite
@@ -13,13 +16,12 @@ from thinkact.text import checked_question
 
 
 def start(state: StartState, setup: Setup) -> Update:
-    unanswered = [message.text for message in state["messages"][-1:] if message.type == "human"]
-    question = checked_question(state.get("question") or "".join(unanswered))
+    question, unrecorded = asked(state, "question")
     settings = setup.settings(get_runtime(Context).context)
     task = setup.kit(settings).task
     episode = Episode(question, earlier=state["results"])
     return {
-        "messages": [] if [question] == unanswered else [HumanMessage(question)],
+        "messages": unrecorded,
         "asked": question,
         "prepared": task.prepare(episode) if task.prepare else question,
         "task_state": episode.state,
@@ -35,3 +37,10 @@ def start(state: StartState, setup: Setup) -> Update:
         "details": {},
         "usage": usage(),
     }
+
+
+def asked(state: Mapping[str, Any], name: str) -> tuple[str, list[HumanMessage]]:
+    """The input of that name or else the chat's last message, and what the chat then lacks."""
+    unanswered = [message.text for message in state["messages"][-1:] if message.type == "human"]
+    text = checked_question(state.get(name) or "".join(unanswered), name)
+    return text, [] if [text] == unanswered else [HumanMessage(text)]

@@ -12,7 +12,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.errors import EmptyInputError
 from langgraph.types import Command
 
-from thinkact.context import checked_context
+from thinkact.context import Context, checked
 from thinkact.environment import default_model
 from thinkact.errors import InputError, ModelError
 from thinkact.graph.react import build_graph
@@ -67,7 +67,7 @@ class Agent:
             "approve": approve,
             "offline": offline,
         }
-        context = checked_context(defaults)
+        context = checked(Context, defaults)
         if approve and checkpointer is False:
             raise InputError("approve needs threads to pause on, so checkpointer cannot be False.")
         fixed_model = (

@@ -1,11 +1,14 @@
 """The settings of one run. LangGraph Studio shows them as a form."""
 
-from typing import Any, Literal
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
 from thinkact.environment import default_model
 from thinkact.errors import InputError
+
+Settings = TypeVar("Settings", bound=BaseModel)
 
 
 class Context(BaseModel, frozen=True):
@@ -39,10 +42,16 @@ class Context(BaseModel, frozen=True):
     offline: bool = Field(default=False, description="No tool goes to the network.")
 
 
-def checked_context(settings: dict[str, Any]) -> Context:
+def checked(kind: type[Settings], settings: Mapping[str, Any]) -> Settings:
+    """The settings as that kind of context, or an error that names the one at fault."""
     try:
-        return Context.model_validate(settings)
+        return kind.model_validate(settings)
     except ValidationError as error:
         first = error.errors()[0]
         reason = first["msg"].removeprefix("Input ").removeprefix("String ")
         raise InputError(f"{first['loc'][0]} {reason}, not {first['input']!r:.60}.") from None
+
+
+def chosen(context: object) -> dict[str, Any]:
+    """What the caller set. A run may have no context at all."""
+    return context.model_dump(exclude_unset=True) if isinstance(context, BaseModel) else {}

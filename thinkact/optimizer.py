@@ -13,13 +13,14 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.types import Command
 
+from thinkact.context import checked
 from thinkact.environment import default_model
 from thinkact.errors import InputError, ModelError
 from thinkact.graph.optimize import OptimizeGraph, build_graph
 from thinkact.interruptible import interruptible
 from thinkact.models import load_model
 from thinkact.models.base import Model
-from thinkact.nodes.optimize.setup import Setup, checked_settings, fingerprint
+from thinkact.nodes.optimize.setup import Setup, fingerprint
 from thinkact.problems.base import Direction, Problem
 from thinkact.problems.search import FAULTS, Settings, Stop, Trial, rounds_done
 from thinkact.steps import Usage
@@ -72,7 +73,7 @@ def optimize(
         raise InputError("starts should be a list of solutions.")
     problem = Problem(checked_question(description, "description"), read, score, direction, list(starts))
     limits = {"rounds": rounds, "proposals": proposals, "patience": patience, "target": target}
-    settings = checked_settings(limits | {"temperature": temperature})
+    settings = checked(Settings, limits | {"temperature": temperature})
     proposer = model if isinstance(model, Model) else load_model(default_model() if model is None else model)
     return run_search(problem, proposer, settings, Path(checkpoint) if checkpoint else None, progress)
 

@@ -15,6 +15,7 @@ from langgraph.store.base import BaseStore
 from langgraph.types import Command
 
 from thinkact.agent import Agent
+from thinkact.context import checked
 from thinkact.environment import default_model
 from thinkact.errors import InputError, ModelError
 from thinkact.graph.refine import build_graph as build_refine
@@ -22,7 +23,7 @@ from thinkact.graph.reflexion import build_graph as build_reflexion
 from thinkact.lessons import open_store
 from thinkact.models import load_model
 from thinkact.models.base import Model
-from thinkact.nodes.choices import MOST_ROUNDS, checked
+from thinkact.nodes.choices import MOST_ROUNDS
 from thinkact.nodes.critics.base import Critic
 from thinkact.nodes.critics.function import function_critic
 from thinkact.nodes.critics.judge import judge
@@ -111,7 +112,7 @@ def reflexion(
     if not isinstance(agent, Agent):
         raise InputError(f"reflexion takes an Agent first, not {type(agent).__name__}.")
     actor = agent._setup
-    if actor._defaults["approve"]:
+    if actor.defaults["approve"]:
         raise InputError(_CANNOT_PAUSE)
     context = checked(ReflexionContext, {"trials": trials, "tests": _source(tests)})
     setup = ReflexionSetup(actor, _evaluator(evaluator), None if reflector is None else _model(reflector))

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from pydantic import ValidationError
-
+from thinkact.context import checked
 from thinkact.errors import InputError, ParseError
 from thinkact.models import load_model
 from thinkact.models.base import Model
@@ -36,7 +35,7 @@ class Setup:
         return asked.model_copy(update={"proposals": proposals, "rounds": rounds})
 
     def settings(self, stored: dict[str, Any]) -> Settings:
-        settings = checked_settings(stored)
+        settings = checked(Settings, stored)
         if self.permitted(settings) != settings:
             raise InputError("The settings in this thread's state go past what the server allows.")
         return settings
@@ -46,15 +45,6 @@ class Setup:
 
     def model_for(self, settings: Settings) -> Model:
         return self.model or load_model(settings.model)
-
-
-def checked_settings(settings: dict[str, Any]) -> Settings:
-    try:
-        return Settings.model_validate(settings)
-    except ValidationError as error:
-        first = error.errors()[0]
-        reason = first["msg"].removeprefix("Input ")
-        raise InputError(f"{first['loc'][0]} {reason}, not {first['input']!r:.60}.") from None
 
 
 @lru_cache(maxsize=32)

@@ -3,8 +3,9 @@
 from langgraph.runtime import get_runtime
 from langgraph.types import Overwrite
 
-from thinkact.nodes.optimize.setup import Setup, as_json, checked_settings, fingerprint
-from thinkact.problems.search import Context, Input, State
+from thinkact.context import checked
+from thinkact.nodes.optimize.setup import Setup, as_json, fingerprint
+from thinkact.problems.search import Context, Input, Settings, State
 from thinkact.state import Update
 from thinkact.steps import usage
 
@@ -12,7 +13,7 @@ from thinkact.steps import usage
 def start(state: State, setup: Setup) -> Update:
     context = get_runtime(Context).context or Context()
     chosen = {name: value for name, value in state.items() if name in Input.__annotations__}
-    settings = setup.permitted(checked_settings(context.model_dump() | chosen))
+    settings = setup.permitted(checked(Settings, context.model_dump() | chosen))
     problem = setup.problem_for(settings)
     update = {"settings": settings.model_dump(), "stopped": None}
     if state.get("fingerprint") == fingerprint(problem):

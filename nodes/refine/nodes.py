@@ -8,11 +8,12 @@ from langgraph.runtime import get_runtime
 from thinkact.codeblocks import code_in
 from thinkact.errors import PromptTooLongError
 from thinkact.models.base import Message
-from thinkact.nodes.choices import asked, capped
+from thinkact.nodes.choices import capped
 from thinkact.nodes.critics.base import Critic, Draft
 from thinkact.nodes.drafting import Round, as_written, best, first_prompt, reviewed, verdict_on, write
 from thinkact.nodes.refine.setup import RefineSetup
 from thinkact.nodes.refine.state import RefineStart, RefineState
+from thinkact.nodes.start import asked
 from thinkact.state import Update
 from thinkact.steps import Status, add_usage, usage
 from thinkact.text import checked_question

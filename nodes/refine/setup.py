@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from thinkact.context import checked, chosen
 from thinkact.models import load_model
 from thinkact.models.base import Model
-from thinkact.nodes.choices import capped, checked, chosen, require_right_to_run_code
+from thinkact.nodes.choices import capped, require_right_to_run_code
 from thinkact.nodes.critics.base import Critic
 from thinkact.nodes.critics.person import PERSON
 from thinkact.nodes.critics.self_debug import self_debug

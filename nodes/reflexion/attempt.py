@@ -4,7 +4,7 @@ from typing import Any
 
 from langchain_core.runnables import Runnable, RunnableLambda
 
-from thinkact.context import checked_context
+from thinkact.context import Context, checked
 from thinkact.nodes.drafting import first_prompt, write
 from thinkact.nodes.reflexion.setup import ReflexionSetup
 from thinkact.nodes.reflexion.state import ReflexionState
@@ -51,7 +51,7 @@ def draft(state: ReflexionState, setup: ReflexionSetup) -> Update:
 def _arguments(state: ReflexionState) -> dict[str, Any]:
     # Not in the question: a task may read limits and names out of that.
     instructions = f"{state['settings']['instructions']}\n\n{_advice(state)}".strip()
-    context = checked_context(state["settings"] | {"instructions": instructions})
+    context = checked(Context, state["settings"] | {"instructions": instructions})
     config = {"recursion_limit": 5 * context.max_steps + 20}
     return {"input": {"question": state["asked"]}, "config": config, "context": context}
 

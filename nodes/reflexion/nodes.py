@@ -6,13 +6,14 @@ from langchain_core.messages import AIMessage
 from langgraph.runtime import get_runtime
 
 from thinkact.lessons import RECALLED
-from thinkact.nodes.choices import asked, capped
+from thinkact.nodes.choices import capped
 from thinkact.nodes.critics.base import Draft
 from thinkact.nodes.critics.judge import account
 from thinkact.nodes.drafting import best, reviewed, verdict_on
 from thinkact.nodes.reflexion.attempt import LESSON_LENGTH
 from thinkact.nodes.reflexion.setup import ReflexionSetup, memory
 from thinkact.nodes.reflexion.state import ReflexionStart, ReflexionState
+from thinkact.nodes.start import asked
 from thinkact.result import Result
 from thinkact.state import Update
 from thinkact.steps import add_usage, usage

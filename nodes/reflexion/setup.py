@@ -5,10 +5,11 @@ from typing import Any
 
 from langgraph.runtime import get_runtime
 
+from thinkact.context import checked, chosen
 from thinkact.lessons import LOCAL_USER, Lessons
 from thinkact.models import load_model
 from thinkact.models.base import Model
-from thinkact.nodes.choices import capped, checked, chosen, require_right_to_run_code
+from thinkact.nodes.choices import capped, require_right_to_run_code
 from thinkact.nodes.critics.base import Critic
 from thinkact.nodes.critics.judge import judge
 from thinkact.nodes.critics.self_debug import self_debug

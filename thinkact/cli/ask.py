@@ -4,6 +4,7 @@ import argparse
 import uuid
 from typing import TYPE_CHECKING, Any
 
+from thinkact.cli.arguments import count
 from thinkact.cli.conversation import (
     Conversation,
     add_agent_options,
@@ -26,7 +27,7 @@ def register(commands: Any) -> None:
     parser.add_argument("question")
     add_agent_options(parser)
     parser.add_argument("--method", choices=METHODS, default="react", metavar="M", help=", ".join(METHODS))
-    parser.add_argument("--trials", type=int, metavar="N", help="judge the answer, reflect, and try again")
+    parser.add_argument("--trials", type=count, metavar="N", help="judge the answer, reflect, and try again")
     parser.add_argument("--json", action="store_true", help="print the whole result as JSON")
     parser.set_defaults(run=run)
 

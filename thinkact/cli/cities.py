@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from thinkact.cli.arguments import count
 from thinkact.cli.output import print_json, print_markdown
 from thinkact.errors import InputError
 
@@ -31,7 +32,7 @@ def register(commands: Any) -> None:
     )
     listing.add_argument("--prefer", action="append", default=[], metavar="WISH", help='as "high sunshine"')
     listing.add_argument(
-        "--limit", type=int, metavar="N", help=f"rows (default {ROWS_ON_SCREEN}; all in CSV or JSON)"
+        "--limit", type=count, metavar="N", help=f"rows (default {ROWS_ON_SCREEN}; all in CSV or JSON)"
     )
     form = listing.add_mutually_exclusive_group()
     form.add_argument("--csv", action="store_true", help="print every column as CSV")
@@ -57,8 +58,6 @@ def list_cities(args: argparse.Namespace) -> None:
     from thinkact.cities.shortlist import shortlist
     from thinkact.cities.table import load_table
 
-    if args.limit is not None and args.limit < 1:
-        raise InputError(f"--limit should be greater than 0, not {args.limit}.")
     query = parse_query(";".join([*args.where, *args.prefer]))
     found = shortlist(query)
     for note in [*([] if found.matches else ["No city meets every limit."]), *found.advice, *found.gaps()]:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from thinkact.cli.arguments import positive
 from thinkact.errors import ModelError
 from thinkact.text import printable
 
@@ -38,7 +39,7 @@ def add_agent_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--quiet", action="store_true", help="do not show the steps")
     limits = parser.add_argument_group("limits")
     for name, (kind, meaning) in _LIMITS.items():
-        limits.add_argument(f"--{name.replace('_', '-')}", metavar="N", type=_positive(kind), help=meaning)
+        limits.add_argument(f"--{name.replace('_', '-')}", metavar="N", type=positive(kind), help=meaning)
     limits.add_argument("--summarize", action="store_true", help="summarise steps that no longer fit")
 
 
@@ -129,12 +130,3 @@ def _decide(pending: dict[str, str]) -> Any:
             case "e" | "edit" if argument := prompt_line("New argument: "):
                 return {"edit": argument}
     return None
-
-
-def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not (value := kind(text)) > 0:
-            raise argparse.ArgumentTypeError(f"should be greater than 0, not {text}")
-        return value
-
-    return number

@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from thinkact.cli.arguments import count
+from thinkact.cli.output import write_file
 from thinkact.environment import default_model
 from thinkact.errors import InputError, ThinkactError
 from thinkact.evaluate import BENCHMARKS, named_benchmark
@@ -35,18 +37,16 @@ def register(commands: Any) -> None:
     add("--data", type=Path, metavar="FILE", help="the benchmark's file; for qa, CSV or JSON Lines")
     add("--method", action="append", choices=METHODS, metavar="M", help=_METHOD_HELP)
     add("--model", metavar="NAME", help="as for ask")
-    add("--limit", type=_count, metavar="N", help="only the first N items")
+    add("--limit", type=count, metavar="N", help="only the first N items")
     add("--seed", type=int, metavar="N", help="shuffle first, so that --limit takes a random sample")
     add("--out", type=Path, metavar="DIR", help="where episodes and the report go (default: runs/TASK)")
     add("--json", action="store_true", help="print the summary as JSON")
     add("--instructions", type=Path, metavar="FILE", help="text to add to the task's prompt")
     add("--corpus", metavar="PATH", help="search these files instead, or with 'wikipedia' the live site")
-    add("--samples", type=_count, default=21, metavar="N", help="answers in a vote (default: 21)")
-    add("--rounds", type=_count, default=3, metavar="N", help="for methods that reflect (default: 3)")
-    add("--max-steps", type=_count, metavar="N", help="model calls for one question")
-    add(
-        "--concurrency", type=_count, metavar="N", help=f"episodes at once (default: {CONCURRENCY}; local: 1)"
-    )
+    add("--samples", type=count, default=21, metavar="N", help="answers in a vote (default: 21)")
+    add("--rounds", type=count, default=3, metavar="N", help="for methods that reflect (default: 3)")
+    add("--max-steps", type=count, metavar="N", help="model calls for one question")
+    add("--concurrency", type=count, metavar="N", help=f"episodes at once (default: {CONCURRENCY}; local: 1)")
     add("--export", type=Path, metavar="FILE", help="write the successful episodes as chat JSON Lines")
     parser.set_defaults(run=run)
 
@@ -77,19 +77,19 @@ def run(args: argparse.Namespace) -> None:
     else:
         _print_tables(summaries)
 
-    _write(folder / "summary.json", json.dumps(summaries, indent=2) + "\n")
-    _write(folder / "report.html", html_report(summaries, outcomes))
+    write_file(folder / "summary.json", json.dumps(summaries, indent=2) + "\n")
+    write_file(folder / "report.html", html_report(summaries, outcomes))
     print(f"Report: {folder / 'report.html'}", file=sys.stderr)
     if args.export:
         chats = [chat for m in methods for chat in conversations(evaluation, m, items, outcomes[m])]
         lines = dict.fromkeys(json.dumps(chat) + "\n" for chat in chats)
-        _write(args.export, "".join(lines))
+        write_file(args.export, "".join(lines))
         print(f"Exported {len(lines)} conversations: {args.export}", file=sys.stderr)
     _tell_of_errors([outcome for method in methods for outcome in outcomes[method]])
 
 
 def _evaluation(args: argparse.Namespace) -> "Evaluation":
-    from thinkact.context import checked_context
+    from thinkact.context import Context, checked
     from thinkact.evaluate.runner import Evaluation
     from thinkact.models import load_model
 
@@ -102,7 +102,7 @@ def _evaluation(args: argparse.Namespace) -> "Evaluation":
         "max_steps": args.max_steps,
     }
     options = {name: value for name, value in chosen.items() if value}
-    checked_context(options)
+    checked(Context, options)
     name = args.model or default_model()
     return Evaluation(
         args.task, data, load_model(name), name, options, args.samples, args.rounds, args.corpus
@@ -173,17 +173,3 @@ def _tell_of_errors(outcomes: Sequence["Outcome"]) -> None:
             f"{len(errors)} of {len(outcomes)} episodes ended in an error, and score 0. "
             f"Run again to retry them. The first: {errors[0]}"
         )
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
-    return int(text)

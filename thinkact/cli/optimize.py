@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from thinkact.cli.eval import _count as count
+from thinkact.cli.arguments import count
 from thinkact.cli.output import print_json
 from thinkact.errors import InputError
 from thinkact.evaluate import BENCHMARKS

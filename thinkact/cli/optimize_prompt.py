@@ -7,8 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from thinkact.cli.eval import _write as write
-from thinkact.cli.output import print_json
+from thinkact.cli.output import print_json, write_file
 from thinkact.cli.searching import Session, check_writable, say, summary
 from thinkact.environment import default_model
 from thinkact.errors import InputError
@@ -47,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
         search = session.search(problem)
         with session.showing("Testing on the held-out items"):
             held_out = plan.held_out(search.best, session.folder, session.tick)
-        write(out, f"{search.best}\n")
+        write_file(out, f"{search.best}\n")
         report: dict[str, Any] = session.report(search) | {
             "task": task,
             "scoring_model": plan.evaluation.model_name,
@@ -67,7 +66,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _plan(args: argparse.Namespace) -> "PromptSearch":
-    from thinkact.context import checked_context
+    from thinkact.context import Context, checked
     from thinkact.evaluate.prompt_search import PromptSearch, split
     from thinkact.evaluate.runner import Evaluation
     from thinkact.models import load_model
@@ -78,7 +77,7 @@ def _plan(args: argparse.Namespace) -> "PromptSearch":
         raise InputError(f"Scores run from 0 to 1, so --target cannot be {args.target:g}.")
     start = read_text(args.instructions).strip() if args.instructions else ""
     options = {"max_steps": args.max_steps} if args.max_steps else {}
-    checked_context({"instructions": start, **options})
+    checked(Context, {"instructions": start, **options})
     name = args.scoring_model or args.model or default_model()
     task = args.task or _task_of(data)
     evaluation = Evaluation(task, data, load_model(name), name, options, corpus=args.corpus)

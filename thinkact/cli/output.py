@@ -1,9 +1,11 @@
-"""Writes results to standard output."""
+"""Writes results to standard output, or to a file."""
 
 import json
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from thinkact.errors import InputError
 from thinkact.text import printable
 
 if TYPE_CHECKING:
@@ -48,3 +50,11 @@ def print_result(result: "Result", as_json: bool = False, quiet: bool = False) -
         notes.append(f"{calls} model call{'s' * (calls != 1)}, {seconds:.1f} s, thread {result.thread}")
     if notes:
         print(printable("\n".join(["", *notes])), file=sys.stderr)
+
+
+def write_file(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error

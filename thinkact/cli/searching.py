@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from thinkact.cli.eval import _write as write
+from thinkact.cli.output import write_file
 from thinkact.environment import data_folder
 from thinkact.errors import InputError, ModelError
 from thinkact.text import printable, shorten
@@ -34,12 +34,13 @@ class Session:
         from rich.console import Console
         from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
+        from thinkact.context import checked
         from thinkact.evaluate.log import digest
         from thinkact.models import load_model
-        from thinkact.nodes.optimize.setup import checked_settings
+        from thinkact.problems.search import Settings
 
         self._args = args
-        self.settings = checked_settings({k: v for k in SETTINGS if (v := getattr(args, k)) is not None})
+        self.settings = checked(Settings, {k: v for k in SETTINGS if (v := getattr(args, k)) is not None})
         self.model = load_model(self.settings.model)
         name = digest([identity, self.settings.model, self.settings.proposals, self.settings.temperature])
         self.folder: Path = args.checkpoint or data_folder() / "optimize" / name
@@ -99,7 +100,9 @@ class Session:
             return
         best = [score for score in search.best_by_round if score is not None]
         lines = {name.replace("_", " "): [r["score"]] * len(best) for name, r in problem.references.items()}
-        write(self._args.chart, line_chart({"best so far": best, **lines}, "Best score by round", first=0))
+        write_file(
+            self._args.chart, line_chart({"best so far": best, **lines}, "Best score by round", first=0)
+        )
         say(f"Chart: {self._args.chart}")
 
     def _show(self, search: "Search", problem: "Problem") -> None:

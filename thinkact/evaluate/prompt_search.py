@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from thinkact.context import checked_context
+from thinkact.context import Context, checked
 from thinkact.errors import InputError, ModelError, ThinkactError
 from thinkact.evaluate.base import Item
 from thinkact.evaluate.log import digest
@@ -59,7 +59,7 @@ class PromptSearch:
 
     def expected_calls(self, proposals: int) -> str:
         episodes = (1 + proposals) * len(self.train) + 2 * len(self.test)
-        steps = checked_context(dict(self.evaluation.problem(self.train[0]).options)).max_steps
+        steps = checked(Context, dict(self.evaluation.problem(self.train[0]).options)).max_steps
         turns = 1 + max(len(item.earlier) for item in (*self.train, *self.test))
         usual = turns * min(_example_calls(self.train[0], self.method) or 1, steps + 1)
         return (
