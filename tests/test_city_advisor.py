@@ -170,13 +170,15 @@ def test_some_answers_need_no_table(outcome):
 def test_research_is_required_cited_and_admitted():
     query, search = "city in Boise; research trails", act("Search[Boise trails]")
     cited = finish(f"Boise has the 900 feet of [Table Rock]({TRAIL[1]}).")
-    with duckduckgo_server([TRAIL]):
+    elsewhere = ("Trails in Tucson, AZ", "https://example.org/tucson", "Sabino Canyon.")
+    with duckduckgo_server([TRAIL, elsewhere]):
         result = advise(query, agree, search, cited)
         quoted = advise(query, search, agree)
     assert "First Search" in observations(result)[1] and result.sources[0]["url"] == TRAIL[1]
     assert (
         f"[Ridge \\*to\\* Rivers]({TRAIL[1]}): The Table Rock trail climbs 900 feet. \\[x\\]" in quoted.answer
     )
+    assert "Sabino" not in quoted.answer
     assert "Not researched, because this run is offline: trails" in advise(query).answer
     with duckduckgo_server(Failure(429)):
         assert "Not researched, because web search did not answer" in advise(query, search, agree).answer

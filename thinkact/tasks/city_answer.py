@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from thinkact.cities.answer import bare_details, details_of
-from thinkact.cities.check import wrong_pick
+from thinkact.cities.check import named_cities, wrong_pick
 from thinkact.cities.evidence import unseen
 from thinkact.cities.figures import measure_of
 from thinkact.cities.language import parse_query
@@ -54,7 +54,7 @@ def present(words: str | None, episode: Episode, offline: bool) -> Answer:
         query = parse_query(read["query"])
     found = shortlist(query)
     cited = _web_sources(episode, words)
-    findings = [] if cited else _findings(episode)
+    findings = [] if cited else _findings(episode, found)
     if found.matches:
         notes = _research_notes(query, episode, offline) + notes
     details = details_of(found, words, findings, notes)
@@ -134,11 +134,14 @@ def _evidence(episode: Episode, query: Query | None) -> list[str]:
     return [episode.question, *seen, *earlier, *limits]
 
 
-def _findings(episode: Episode) -> list[dict[str, str]]:
+def _findings(episode: Episode, found: Shortlist) -> list[dict[str, str]]:
     """The search results, quoted, for when the model's own words link to none."""
     findings: dict[str, dict[str, str]] = {}
     for _, seen in steps_of("search", episode):
         for source in seen.get("sources", [])[:3]:
+            about = named_cities(source["title"], found)
+            if about and not any(row in found.cities for row in about):
+                continue  # a page about somewhere else
             text = seen["content"].partition(f"({source['url']}): ")[2].partition("\n")[0]
             findings.setdefault(source["url"], {"title": source["title"], "url": source["url"], "text": text})
     return list(findings.values())[:6]
@@ -158,7 +161,7 @@ def _research_notes(query: Query, episode: Episode, offline: bool) -> list[str]:
             else "no search was made"
         )
         return [f"Not researched, because {why}: {topics}. The table has no data on that."]
-    return [f"Researched on the web, but not ranked, because the table has no data on it: {topics}."]
+    return [f"Not ranked, because the table has no data on it: {topics}."]
 
 
 def _web_sources(episode: Episode, text: str) -> list[Source]:
