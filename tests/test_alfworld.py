@@ -71,7 +71,7 @@ def test_a_missing_game_or_engine_is_named(tmp_path, monkeypatch):
     fields = {"grammar": "Your task is to: sit.", "pddl_domain": "()", "pddl_problem": "()"}
     (tmp_path / "game.tw-pddl").write_text(json.dumps(fields))
     monkeypatch.setattr(household, "find_spec", lambda _: None)
-    with pytest.raises(ThinkactError, match=r"thinkact\[alfworld\]"):
+    with pytest.raises(ThinkactError, match=r"pip install .*\[alfworld\]"):
         alfworld.load(tmp_path / "games.jsonl")
 
 
