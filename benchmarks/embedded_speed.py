@@ -1,6 +1,6 @@
 """What the embedded model's settings cost and gain. Each setting runs in a process of its own.
 
-python benchmarks/embedded_speed.py speed|attention|busy|quality|prefix|memory [--model HUB_REPO]
+python benchmarks/embedded_speed.py speed|attention|busy|quality|prefix|answer|memory [--model HUB_REPO]
 """
 
 import argparse
@@ -137,13 +137,36 @@ def prefix(model: str) -> None:
         show(label, alone(first_reply, model, system))
 
 
+def answer(model: str) -> None:
+    """The README's command, offline. Instructions that are new make sure that no prefix is saved at first."""
+    question = "Which city should I live in? I enjoy outdoor activities."
+    with tempfile.TemporaryDirectory() as home:
+        (instructions := Path(home, "new.txt")).write_text(f"Run {time.time_ns() % 10**6}.")
+        command = [
+            Path(sys.executable).with_name("thinkact"),
+            "ask",
+            question,
+            "--json",
+            "--quiet",
+            "--offline",
+        ]
+        command += ["--model", f"local:{model}", "--instructions", instructions]
+        for label in ("no saved prefix", "saved prefix"):
+            started = time.monotonic()
+            usage = json.loads(subprocess.check_output(command, env=os.environ | {"THINKACT_HOME": home}))[
+                "usage"
+            ]
+            show(label, {"whole command s": time.monotonic() - started, **usage})
+
+
 def memory(model: str) -> None:
     show("50 calls, 3 system prompts", alone(many_questions, model))
 
 
 if __name__ == "__main__":
     benchmarks = {
-        benchmark.__name__: benchmark for benchmark in (speed, attention, busy, quality, prefix, memory)
+        benchmark.__name__: benchmark
+        for benchmark in (speed, attention, busy, quality, prefix, answer, memory)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
