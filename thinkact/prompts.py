@@ -17,7 +17,7 @@ UNREADABLE = "Your reply was not used. {reason} Reply again, in JSON steps."
 CUT_OFF = "It was cut off at the length limit, so be briefer."
 ANSWER_NOW = (
     "No more tools can run. Reply now with the Action Finish[answer]: your best answer from what is known, "
-    "saying what you could not establish."
+    "in the form that was asked for."
 )
 SUMMARIZE = (
     "Summarise these steps of an agent in a short paragraph. Keep each fact and figure that bears on its "

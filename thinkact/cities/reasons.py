@@ -72,7 +72,9 @@ def _trait(row: Row, key: str, direction: str) -> str:
 
 
 def _fact(row: Row, key: str) -> str:
-    if place := place_in(key):
+    if (place := place_in(key)) == row["name"]:
+        return "the very place that you want to be near"
+    if place:
         return (
             f"in {place}" if figure(row, key) == 0 and "," not in place else f"{shown(row, key)} from {place}"
         )

@@ -41,7 +41,7 @@ TRAITS = {
     "students_percent": Trait("few students", "a college-town feel", "{} are students", "high"),
     "children_percent": Trait("few families", "many families", "{} are children", "high"),
     "seniors_percent": Trait("few retirees", "many retirees", "{} are seniors", "high"),
-    "density": Trait("room to spread out", "walkable density", "{}", "high"),
+    "density": Trait("low density", "walkable density", "{}", "high"),
     "car_free_percent": Trait("car dependence", "life without a car", "{} of households have none", "high"),
     "commute_minutes": Trait("short commutes", "long commutes", "{}", "low", warn=True),
     "airport_miles": Trait("an airport close by", "a long way to a busy airport", "{}", "low", warn=True),

@@ -42,7 +42,10 @@ INDIFFERENT_AFTER = (
     r"|issue|problem|concern)|irrelevant|(is|are|'s|'re)( \w+)? (fine|ok|okay|alright|optional|back)"
     r"|can go|whatever"
 )
-CANNOT_LACK = r"(can't|cannot|never) (get enough|live without|do without|get tired|tire)"
+CANNOT_LACK = (
+    r"(can't|cannot|never) (get enough|live without|do without|get tired|tire)"
+    r"|(n't|not|never)( \w+){0,4} (far from|away from|leav\w+|give up|outside)"
+)
 FONDNESS = (
     r"lov\w+|likes?|enjoy\w*|adore|wants?|needs?|miss|crav\w+|prefer\w*|give me|bring|thrive|happy"
     r"|happiest|fan|please|real|proper|actual|lots|plenty|tons|more|most|the better|somewhere|looking for"
@@ -55,7 +58,7 @@ STRONGLY = (
 CONTRAST = r"but|though|although|however|yet|whereas|while|so|just|because"
 INTENT = (
     r"want\w*|needs?|must|should|looking|would|\w+'d|prefer\w*|give me|find|hop\w+|ha(s|ve) to|ideally"
-    r"|to (live|be)|stay\w*|only|where"
+    r"|to (live|be)|stay\w*|only|where|settled on"
 )
 
 # Numbers
@@ -83,8 +86,8 @@ UNBEARABLE = (
 )
 FACT = (
     r"currently|current|right now|presently|at the moment|these days|at present|used to"
-    r"|last (year|month|week|winter|summer|place)|here|was|were|ago|grew up|sold|paid|paying|^ ?pay"
-    r"|(i|we) (now )?(pay|spend|lose|live|commute|drive|rent)"
+    r"|last (year|month|week|winter|summer|place)|here|was|were|ago|grew up|sold|paid|paying"
+    r"|^ ?(pay|spend)|(i|we) (now )?(pay|spend|lose|live|commute|drive|rent)"
     r"|(my|our) (rent|commute|town|city|mortgage|house|home|place|landlord|apartment)|raised|jumped"
     r"|went up|hiked|hit|(coming|moving|come|i'm|we're) from"
 )
@@ -140,8 +143,8 @@ ORIGIN_AFTER = r"native|resident|transplant|born|here|right now|now|currently|at
 LEAVING = r"leav\w+|left(?! in)|out of|outta|away from|escap\w+|flee\w*|(done|finished) with|(sick|tired) of"
 NEED_NOT = r"(n't|not) (have|need) to be|needn't be|not necessarily"
 THAN = (
-    r"(?<!other )(?<!rather )than(?! \$?\d)|(below|above|under|beats?)(?= $| what| that)"
-    r"|(as \w+|same \w+) as(?! \$?\d)"
+    r"(?<!other )(?<!rather )(?<!better )(?<!worse )than(?! \$?\d)"
+    r"|(below|above|under|beats?)(?= $| what| that)|(as \w+|same \w+) as(?! \$?\d)"
 )
 LIKE = (
     r"like(?! in)|liked|similar( \w+)? to|lov(e|ed)|adored?|miss|version of|alternatives? to"
@@ -163,7 +166,7 @@ COMPARING = (
     r"|pick|decide|offers?|head to head|stack\w*|shortlist|down to"
 )
 ASKING_ABOUT = (
-    r"^(how|what)\b[^.?@]{0,12}(is|are|'s)[^.?@]{0,25} in @(\?|$)|(like|enjoy) (living|it) there"
+    r"^(how|what)\b[^.?@]{0,12}(is|are|'s)[^.?@]{0,25} in @(\?|$)|(like|enjoy) it there|living there"
     r"|(is|would|does|will|how's|about|about moving to|think of|considering|thinking of|eyeing) @"
     r"|(mov\w+|relocat\w+|transfer\w*) to @|(should|could|can) (i|we) (live in|afford) @"
     r"|(live|living|life) in @( \w+)?\?|(this|that) (\w+ )?(city|town)"
@@ -200,7 +203,10 @@ GOING_ABROAD = (
     r"|(european|canadian|mexican|asian|african|australian|spanish|italian|french|german|british|english"
     r"|irish|dutch|greek|swiss|thai|indian|korean|brazilian|\w{3,}ese) (city|cities|town|countr\w+)"
 )
-IN_THE_US = r"(the|a|which|what|best) (us|u\.s\.?|states)|usa|america\w*|united states|stateside"
+IN_THE_US = (
+    r"(the|a|which|what|best) (us|u\.s\.?|states)|usa|america|american (city|cities|town)|united states"
+    r"|stateside"
+)
 AFRESH = (
     r"start (over|again|fresh|from scratch)|(forget|scrap|scratch|ignore) (all|everything)|clean slate"
     r"|new search"

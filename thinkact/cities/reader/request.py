@@ -1,5 +1,7 @@
 """Puts a request's places, numbers and topics together as one query."""
 
+from dataclasses import replace
+
 from thinkact.cities.query import Limit, Preference, Query
 from thinkact.cities.reader import cues
 from thinkact.cities.reader import vocabulary as words
@@ -38,6 +40,11 @@ def read_request(request: str, earlier: Query | None = None, pick: str | None = 
     query += place_wishes(mentions, [*limits, *old.limits])
     for wish in wishes:
         query += Query() if wish.waved_off else wish.query
+    # A wish that pulls against a limit on its own measure was most likely misread.
+    opposed = {(limit.measure, "high" if "<" in limit.op else "low") for limit in limits}
+    query = replace(
+        query, preferences=tuple(p for p in query.preferences if (p.measure, p.direction) not in opposed)
+    )
     if query.compare and not query.preferences and has(f"{words.RENTING}|{words.BUYING}", text):
         query += Query(preferences=tuple(Preference(key, "low") for key in costs))
 

@@ -48,7 +48,9 @@ def _from_its_words(spot: Spot, kind: str) -> str:
         return "not in"
     if ends_with(cues.NEAR, before, 4) and kind in ("city", "state") and not ends_with(cues.ORIGIN, before):
         return "not in" if has(rf"({cues.NOT})( \w+){{0,4}} (near|close)", before) else "near"
-    if has(rf"({cues.RELATIVES})\S*( (?!i |we )\w+){{0,6}} (in|at) $", spot.before(in_clause=False)):
+    if not wished and has(
+        rf"({cues.RELATIVES})\S*( (?!i |we )\w+){{0,6}} (in|at) $", spot.before(in_clause=False)
+    ):
         return "not in" if _is_refused_later(spot) else "relative"
     at_home = (ends_with(cues.ORIGIN, before, 1) and not wished) or starts_with(cues.ORIGIN_AFTER, after)
     felt = attitude(spot)
