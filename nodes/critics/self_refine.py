@@ -1,11 +1,11 @@
 """Self-Refine (Madaan et al., 2023): the model rates its own draft on named dimensions."""
 
-import json
 import re
 from collections.abc import Sequence
 from statistics import fmean
 
 from thinkact.errors import InputError
+from thinkact.grammar import literal
 from thinkact.nodes.critics.base import Critic, Draft, Feedback
 
 DIMENSIONS = ("correctness", "completeness", "clarity")
@@ -36,7 +36,7 @@ def self_refine(dimensions: Sequence[str] = DIMENSIONS, code: bool = False) -> C
     if isinstance(dimensions, str) or not dimensions or not all(name.strip() for name in dimensions):
         raise InputError(f"dimensions should be a list of names, such as {list(DIMENSIONS)}.")
     names = ", ".join(dimensions)
-    lines = [rf'{_literal(name)} ": " {_SENTENCE} [1-5] "/5\n"' for name in dimensions]
+    lines = [rf'{literal(name)} ": " {_SENTENCE} [1-5] "/5\n"' for name in dimensions]
     grammar = f"root ::= {' '.join(lines)}"
 
     def review(draft: Draft) -> Feedback:
@@ -54,7 +54,3 @@ def self_refine(dimensions: Sequence[str] = DIMENSIONS, code: bool = False) -> C
         return Feedback(reply.text, score == 1, score, reply.usage)
 
     return Critic(review, f"Your work will be judged on: {names}.", REVISION_GUIDE, code)
-
-
-def _literal(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from thinkact.grammar import Grammar
 from thinkact.steps import Usage
 from thinkact.text import printable, shorten
 
@@ -34,7 +35,7 @@ class Model(ABC):
         self,
         messages: Sequence[Message],
         *,
-        grammar: str | None = None,
+        grammar: Grammar | None = None,
         temperature: float | None = None,
         max_tokens: int | None = None,
     ) -> Reply:

@@ -8,6 +8,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from thinkact.errors import ThinkactError
+from thinkact.grammar import Grammar
 from thinkact.models.base import Message, Model, Reply, one_line
 from thinkact.models.failures import Failure
 from thinkact.models.providers import connect
@@ -46,7 +47,7 @@ class ChatModel(Model):
         self,
         messages: Sequence[Message],
         *,
-        grammar: str | None = None,
+        grammar: Grammar | None = None,
         temperature: float | None = None,
         max_tokens: int | None = None,
     ) -> Reply:

@@ -8,10 +8,11 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from thinkact.environment import cache_folder
 from thinkact.errors import PromptTooLongError
+from thinkact.grammar import Grammar, Piece
 from thinkact.models.base import Message, Model, Reply
 from thinkact.models.weights import UnavailableError, Weights, find_weights
 from thinkact.steps import usage
@@ -49,31 +50,54 @@ class EmbeddedModel(Model):
         self,
         messages: Sequence[Message],
         *,
-        grammar: str | None = None,
+        grammar: Grammar | None = None,
         temperature: float | None = None,
         max_tokens: int | None = None,
     ) -> Reply:
         turns = [{"role": role, "content": _as_text(text)} for role, text in messages]
+        pieces = [Piece("", grammar or "")] if not grammar or isinstance(grammar, str) else grammar
         with _queue:
             runtime, prefixes = self._loaded
             started = time.monotonic()
-            prompt = runtime.tokens(turns)
-            if len(prompt) >= WINDOW:  # The runtime would say so only after reading the system prompt.
+            prompt = runtime.prompt(turns)
+            if (size := len(runtime.tokens(prompt))) >= WINDOW:  # The runtime would first read the prefix.
                 raise PromptTooLongError(
-                    f"The prompt has {len(prompt):,} tokens, and the embedded model's window is {WINDOW:,}."
+                    f"The prompt has {size:,} tokens, and the embedded model's window is {WINDOW:,}."
                 )
             read = prefixes.prepare(turns[0]["content"] if turns[0]["role"] == "system" else "")
-            reply = runtime.post(
-                "/completion",
-                prompt=prompt,
-                grammar=grammar or "",
-                temperature=temperature or 0,
-                seed=random.SystemRandom().getrandbits(31),
-                n_predict=max_tokens or MAX_TOKENS,
-            )
-        cached = max(0, reply["timings"]["cache_n"] - read)
-        spent = usage(1, len(prompt), reply["tokens_predicted"], cached, time.monotonic() - started)
-        return Reply(reply["content"], spent, cut_off=reply["stop_type"] == "limit")
+            text, completions = _write(runtime, prompt, pieces, temperature or 0, max_tokens or MAX_TOKENS)
+            written = len(runtime.tokens(prompt + _as_text(text))) - size
+        cached = max(0, min(size, completions[0]["timings"]["cache_n"]) - read) if completions else 0
+        spent = usage(1, size, written, cached, time.monotonic() - started)
+        return Reply(text, spent, cut_off=any(done["stop_type"] == "limit" for done in completions))
+
+
+def is_loaded() -> bool:
+    return _load.cache_info().currsize > 0
+
+
+def _write(
+    runtime: "Runtime", prompt: str, pieces: Sequence[Piece], temperature: float, room: int
+) -> tuple[str, list[Any]]:
+    """The reply's text, and the runtime's record of each piece that the model wrote."""
+    text, completions = "", []
+    for piece in pieces:
+        text += piece.fixed
+        if piece.grammar is None:
+            continue
+        done = runtime.post(
+            "/completion",
+            prompt=runtime.tokens(prompt + _as_text(text)),
+            grammar=piece.grammar,
+            temperature=temperature,
+            seed=random.SystemRandom().getrandbits(31),
+            n_predict=max(room, 1),
+        )
+        text, room = text + done["content"], room - done["tokens_predicted"]
+        completions.append(done)
+        if done["stop_type"] == "limit":
+            break
+    return text, completions
 
 
 def _as_text(text: str) -> str:

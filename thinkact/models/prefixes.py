@@ -41,10 +41,8 @@ class Prefixes:
 
     def _fixed_tokens(self, system: str) -> list[int]:
         """What every prompt with this system message starts with, whatever the user says."""
-        one, other = (
-            self._runtime.tokens([{"role": "system", "content": system}, {"role": "user", "content": words}])
-            for words in ("A", "B")
-        )
+        chats = ([{"role": "system", "content": system}, {"role": "user", "content": word}] for word in "AB")
+        one, other = (self._runtime.tokens(self._runtime.prompt(chat)) for chat in chats)
         return [
             token for token, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))
         ]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import secrets
 from contextlib import suppress
 from pathlib import Path
@@ -28,18 +29,16 @@ class Runtime:
         params = xllamacpp.CommonParams()
         params.model.path = str(path)
         for cpu in (params.cpuparams, params.cpuparams_batch):
-            cpu.n_threads, cpu.poll = (
-                threads or _threads(),
-                0,
-            )  # `poll` is the spinning of builds without OpenMP
+            cpu.n_threads = threads or _threads()
+            cpu.poll = 0  # the spinning of builds without OpenMP
+        modes = xllamacpp.llama_load_mode
         settings = {
             "n_ctx": window,
             "n_parallel": 1,
             "n_batch": 64,  # A call can be abandoned only between batches.
             "flash_attn_type": xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED,
             "cache_type_k": xllamacpp.ggml_type.GGML_TYPE_Q8_0,
-            # Four-bit weights are rearranged on loading, so a mapped file would be in memory twice.
-            "load_mode": xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE,
+            "load_mode": modes.LLAMA_LOAD_MODE_MMAP if _runs_as_stored(path) else modes.LLAMA_LOAD_MODE_NONE,
             "cache_ram_mib": 0,
             "slot_save_path": f"{state_folder}{os.sep}",
             "warmup": False,
@@ -77,13 +76,18 @@ class Runtime:
             raise kind(f"The embedded model failed: {one_line(failure['message'])}.")
         return reply
 
-    def tokens(self, messages: list[dict[str, str]]) -> list[int]:
+    def prompt(self, messages: list[dict[str, str]]) -> str:
         """The messages in the model's own chat format, up to where its reply begins."""
-        text = self.post(
-            "/apply-template", messages=messages, chat_template_kwargs={"enable_thinking": False}
-        )
-        tokens: list[int] = self.post("/tokenize", content=text["prompt"], add_special=True)["tokens"]
-        return tokens
+        options = {"enable_thinking": False}
+        return str(self.post("/apply-template", messages=messages, chat_template_kwargs=options)["prompt"])
+
+    def tokens(self, prompt: str) -> list[int]:
+        return list(self.post("/tokenize", content=prompt, add_special=True)["tokens"])
+
+
+def _runs_as_stored(path: Path) -> bool:
+    """Such weights are mapped, which is quick. Others are rearranged, and would be in memory twice."""
+    return "q8_0" in path.name.lower() and platform.machine() in ("x86_64", "AMD64")
 
 
 def _threads() -> int:

@@ -56,7 +56,7 @@ async def page() -> FileResponse:
 async def status() -> dict[str, bool]:
     """Whether a question would have to wait for the embedded model to load."""
     is_embedded = default_model().partition(":")[0] == "local"
-    return {"model_loaded": not is_embedded or embedded._load.cache_info().currsize > 0}
+    return {"model_loaded": not is_embedded or embedded.is_loaded()}
 
 
 @app.get("/app/{name:path}")
