@@ -11,7 +11,7 @@ from thinkact.cities.language import parse_query
 from thinkact.cities.markdown import answer_text
 from thinkact.cities.places import AmbiguousPlaceError
 from thinkact.cities.query import CATEGORIES, Query, listed
-from thinkact.cities.reader import OutOfScopeError, read_request
+from thinkact.cities.reader import OutOfScopeError, UnclearWishError, read_request, with_reply
 from thinkact.cities.shortlist import Shortlist, shortlist
 from thinkact.cities.states import STATES
 from thinkact.errors import InputError
@@ -25,7 +25,7 @@ _OPENING = re.compile(r"\W*(clarify|out of scope|follow-up)\W*:\W*?\s*(?=\S)", r
 
 def check(words: str, episode: Episode, offline: bool) -> str | None:
     opening, words = _split(words, episode)
-    query = _query(episode)
+    query = current_query(episode)
     if opening:
         return unseen(words, _evidence(episode, query))
     if query is None:
@@ -41,9 +41,9 @@ def check(words: str, episode: Episode, offline: bool) -> str | None:
 def present(words: str | None, episode: Episode, offline: bool) -> Answer:
     notes = [NO_WORDS] if words is None else []
     opening, words = _split(words or "", episode)
-    query = _query(episode)
+    query = current_query(episode)
     if opening in ("clarify", "out of scope"):
-        return Answer(words, details=bare_details(opening) | episode.state.get("unsettled", {}))
+        return Answer(words, (), bare_details(opening) | episode.state.get("unsettled", {}))
     if opening == "follow-up":  # what it looked up changes none of their wishes
         changes = {"headline": "", "words": words, "findings": [], "notes": []}
         return Answer(words, _web_sources(episode, words), _earlier_details(episode) | changes)
@@ -64,12 +64,14 @@ def present(words: str | None, episode: Episode, offline: bool) -> Answer:
 
 def read_by_rules(episode: Episode) -> dict[str, Any]:
     """The request's `query`, or else the `reply` that a person should get."""
-    earlier, request = _earlier_details(episode), _with_state_named(episode)
+    earlier, request = _earlier_details(episode), _with_reply_put_in(episode)
     pick = earlier["cities"][0]["name"] if earlier.get("cities") else None
     try:
         return {"query": str(read_request(request, parse_query(earlier["query"]) if earlier else None, pick))}
     except OutOfScopeError:
         return {"reply": f"Out of scope: {REFUSAL}"}
+    except UnclearWishError as error:
+        return {"reply": f"Clarify: {error}", "unsettled": {"request": request, "place": error.place}}
     except AmbiguousPlaceError as error:
         question = (
             f"Which {error.name} do you mean: {'; '.join(error.candidates[:-1])} or {error.candidates[-1]}?"
@@ -97,7 +99,7 @@ def _split(words: str, episode: Episode) -> tuple[str, str]:
     return "" if nothing_to_follow else kind, words[match.end() :]
 
 
-def _query(episode: Episode) -> Query | None:
+def current_query(episode: Episode) -> Query | None:
     """The one fixed beforehand, else the model's latest that could be read."""
     tried = [seen.get("argument", action["argument"]) for action, seen in steps_of("cities", episode)]
     for text in [episode.state["query"]] if "query" in episode.state else reversed(tried):
@@ -112,9 +114,11 @@ def _earlier_details(episode: Episode) -> dict[str, Any]:
     return next((past["details"] for past in reversed(episode.earlier) if "query" in past["details"]), {})
 
 
-def _with_state_named(episode: Episode) -> str:
+def _with_reply_put_in(episode: Episode) -> str:
     """After "Which Springfield?", the reply "Illinois" stands for the request with that state put in."""
     asked = episode.earlier[-1]["details"] if episode.earlier else {}
+    if "place" in asked:
+        return with_reply(asked["request"], asked["place"], episode.question)
     for name in asked.get("candidates", []):
         city, state = name.split(", ")
         choice = rf"((?i:{re.escape(city)}),? )?\b({state}|(?i:{STATES[state]}))\b|^(?i:{state})\W*$"

@@ -9,6 +9,7 @@ from thinkact.cities.reader.wording import Spot, ends_with, has, last, pattern
 def bound_of(spot: Spot) -> str | None:
     """ "<=" or ">=", if the words around the number say which side of it is allowed."""
     before = re.split(r"\d(?!br)\S*", spot.before())[-1]
+    reach = spot.before() if before.startswith(" or ") else before  # "nothing under 5 or over 9"
     strict, loose = (cues.MORE_THAN, cues.LESS_THAN), (cues.AT_MOST, cues.AT_LEAST)
     bound = max((*strict, *loose), key=lambda bound: last(bound, before))
     if not ends_with(bound, before, 2 if bound in strict else 6):
@@ -16,7 +17,7 @@ def bound_of(spot: Spot) -> str | None:
     if bound in ("", cues.AT_MOST):
         bound = _bound_after(spot) or bound
     if bound in strict:
-        return ">=" if (bound == cues.MORE_THAN) != _is_refused(spot, before) else "<="
+        return ">=" if (bound == cues.MORE_THAN) != _is_refused(spot, reach) else "<="
     return {cues.AT_MOST: "<=", cues.AT_LEAST: ">="}.get(bound)
 
 

@@ -8,6 +8,7 @@ AGAINST = (
     r"|(done|fed up|finished|through) with|had it with|(i'm|am|so|we're) over|away from|far from|except\w*"
     r"|exclud\w+|other than|besides|aside from|apart from|outside"
     r"|(leave|rule|ruled|count|take|keep me|keep us|stay|throw|cut) out|skip\w*|scratch|cross off|nix"
+    r"|decided against|blacklist\w*|boycott\w*|omit|sworn off|ban(ned)?|forbid\w*"
     r"|veto\w*|spare me|minus|instead of|rather than|(rather|sooner) die|stop suggesting"
 )
 LESS = (
@@ -26,7 +27,7 @@ REFUSAL = (
     r"|(?<=\? )(never|no|nope|pass)|(none of|not|neither of) (them|those|these)|absolutely not"
     r"|(cross\w*|rul\w+|count|leave|strike|take|sit|keep) (\w+ ){0,2}(off|out)|(i|we) refuse(?! to)"
     r"|not (an option|interested|going (back|there))"
-    r"|(is|are|'s)( \w+){0,2} (out|a no|no.go|non.?starters?|excluded|vetoed)"
+    r"|(is|are|'s)( \w+){0,2} (out|a no|no.go|non.?starters?|excluded|vetoed|forbidden)|(be|get) excluded"
     r"|(won't|not|never) (live|move|go) (there|back)|don't (even|bother|suggest)"
 )
 INDIFFERENT = (
@@ -39,7 +40,7 @@ INDIFFERENT = (
 INDIFFERENT_AFTER = (
     r"(n't|not|no longer|never)( \w+){0,2} (matters?|bothers?|important|an? (issue|concern|problem"
     r"|priority|factor|must|requirement|deal.?breaker)|necessary|required|needed|faze|scare)|no (object"
-    r"|issue|problem|concern)|irrelevant|(is|are|'s|'re)( \w+)? (fine|ok|okay|alright|optional|back)"
+    r"|issue|problem|concern)|irrelevant|(is|are|'s|'re)( \w+)? (fine|ok|okay|alright|optional|back|allowed)"
     r"|can go|whatever"
 )
 CANNOT_LACK = (
@@ -58,7 +59,7 @@ STRONGLY = (
 CONTRAST = r"but|though|although|however|yet|whereas|while|so|just|because"
 INTENT = (
     r"want\w*|needs?|must|should|looking|would|\w+'d|prefer\w*|give me|find|hop\w+|ha(s|ve) to|ideally"
-    r"|to (live|be)|stay\w*|only|where|settled on"
+    r"|(?<!used )to (live|be)|stay\w*|only|where|settled on"
 )
 
 # Numbers
@@ -79,15 +80,17 @@ AT_LEAST = (
     r"at( the)?( very)? least|min|minimum|floor|lower (end|limit|bound)"
     r"|(or|and) (more|over|above|up|higher|warmer|hotter|better|bigger|larger|older|greater)|plus|\+"
 )
-REFUSED_LIST = r"^\W*(so (is|are)|(my |our )?(deal.?breakers?|no.gos?|hard nos?)( are|:)|avoid:)"
+REFUSED_LIST = (
+    r"^\W*(so (is|are)|(my |our )?(deal.?breakers?|no.gos?|hard nos?)( are|:)|(avoid|exclude|blacklist):)"
+)
 UNBEARABLE = (
-    r"too \w+|can't|cannot|out|deal.?breaker|no.go"
+    r"too \w+|can't|cannot|out|deal.?breaker|no.go|useless|unacceptable|impossible|pointless"
     r"|(go|going|gone|be|get) (\w+ )?(crazy|nuts|mad|feral|insane|bored|miserable|claustrophobic)"
 )
 FACT = (
     r"currently|current|right now|presently|at the moment|these days|at present|used to"
     r"|last (year|month|week|winter|summer|place)|here|was|were|ago|grew up|sold|paid|paying"
-    r"|^ ?(pay|spend)|(i|we) (now )?(pay|spend|lose|live|commute|drive|rent)"
+    r"|^ ?(pay|spend)|(i|we) (now )?(pay|spend|lose|live|commute|drive|rent)|lived|my last"
     r"|(my|our) (rent|commute|town|city|mortgage|house|home|place|landlord|apartment)|raised|jumped"
     r"|went up|hiked|hit|(coming|moving|come|i'm|we're) from"
 )
@@ -98,6 +101,7 @@ WISH = (
 )
 EARNING = (
     r"earn\w*|mak(e|es|ing)(?! (it|that))|salary|income|pension|take.home|(bring|pull)\w* (in|home)|gross"
+    r"|clear|ssdi|ssi|disability|benefits?"
     r"|(get|gets|am) paid|pays|stipend|social security|offer"
 )
 SAVINGS = r"saved|savings|down ?payment|down|equity|loans?|debt|inherit\w+|nest egg|401k|in the bank"
@@ -138,6 +142,27 @@ ORIGIN = (
     r"(live|lives|lived|living|currently|presently|based|stuck|here|back|renting|been|years?|born|raised"
     r"|grew up|studied|now|i'm|am|we're|(my|our) (home|place|apartment)) (in|near|outside)"
     r"|(?<!away )(?<!far )(?<!choose )(?<!pick )from|(pay|paying|paid|sold|selling|sell)( \S+){1,6} in"
+)
+FIRMLY = (
+    rf"{INTENT}|got to|gotta|keep|requir\w+|restrict\w*|stick\w*|set on|decided (on|for)|(locked|tied|ties)"
+    r"|retiring|moving|relocating|@ for( the)? @|among|limits? \w+ to|licen[sc]ed|admitted|valid|instead"
+    r"|add|throw|try|meant|say @|(what|how) about|which|works?|yes|please"
+    r"|or bust|ideal|is (a )?must|either|any of"
+)
+KIND_OF_PLACE = r"cit(y|ies)|towns?|states?|time|where|with"
+PAST = r"was|were|did|had|got|used to|spent|went|grew|(?!need)\w{3,}ed|(college|school)(?= in)|ago"
+STAYING = (
+    r"(ha(s|ve) to|must|want to|need to) (stay|remain) (in (it|the state|state)|here|there)"
+    r"|can't (leave|move out)"
+)
+GOING_BACK = (
+    r"(live|move|go|be|includ\w+|list|suggest)( \w+)? (there|back|either|them|those|it)|neither"
+    rf"|({AGAINST}) (it|them|both|those)|^ ?(i|we) (won't|will not|do not|don't)( be)?$"
+)
+LIKEWISE = r"same (goes )?(for|with)|ditto|likewise|(as|so) (is|are)|nor is"
+ONLY_THERE = (
+    rf"({NOT})( [\w']+){{0,9}} (outside( of)?|besides|except|other than|apart from|leav(e|ing)|move out of"
+    r"|not( be)?)( in)?( the)?"
 )
 ORIGIN_AFTER = r"native|resident|transplant|born|here|right now|now|currently|at the moment"
 LEAVING = r"leav\w+|left(?! in)|out of|outta|away from|escap\w+|flee\w*|(done|finished) with|(sick|tired) of"
@@ -182,6 +207,7 @@ EVERYDAY_NAMES = (
     r"|spring|corona|temple|sandy|commerce|humble|nice|split|bath|man|male|of|best|turkey|chad|march|may"
     r"|van|sale|salt|hit|pop|tire|vista|superior|university|plantation|settle|settled|battle|denser"
     r"|dollars|boring|midland|portion|inland|central|pacific|winter"
+    r"|modest|ventures?|oranges|plantations|independent|prominence|brick|union|hail|clay|shoreline"
 )
 
 # The request as a whole

@@ -32,7 +32,7 @@ class Mention:
     start: int
     end: int
     role: str = ""
-    """in, not in, indifferent, near, like, than or origin."""
+    """in, not in, indifferent, near, like, than, origin or unclear."""
 
     def spot(self, text: str) -> Spot:
         return Spot(text, self.start, self.end)
@@ -40,7 +40,7 @@ class Mention:
 
 def find_mentions(text: str) -> tuple[str, list[Mention]]:
     """The text in lower case with a mark for each place, and the places in order."""
-    found = [*_zones(text), *_named_places(text), *_areas(text)]
+    found = [*_zones(text), *_areas(text), *_named_places(text)]
     mentions, masked, position = [], "", 0
     for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
         if mention.start >= position:
@@ -55,9 +55,9 @@ def _zones(text: str) -> Iterator[Mention]:
     ahead = rf"(?=((, |,? or |,? and |/)({names}))*( standard)?[ -](time|tz|zone|hours))"
     if has(r"time ?zones?|tz|(eastern|central|mountain|pacific) time", text):
         ahead = rf"({ahead}|(?<!mountain)(?<!coast)(?! (north|coast|ocean|states?|west)))"
-    for match in pattern(rf"({names}){ahead}|(?<=on )(?-i:(Eastern|Central|Pacific)(?! [A-Z]))").finditer(
-        text
-    ):
+    for match in pattern(
+        rf"({names}){ahead}|((?<=on )|(?<=meant ))(?-i:(Eastern|Central|Pacific)(?! [A-Z]))"
+    ).finditer(text):
         yield Mention("time_zone", (words.ZONES[match[0].lower()],), *match.span())
     for match in re.finditer(r"\b([ECMP][SD]T|[EP]T|[ecmp]st)\b", text):
         zone = next(zone for zone in words.ZONES.values() if zone[0] == match[0][0].upper())
@@ -84,7 +84,9 @@ def _named_places(text: str) -> Iterator[Mention]:
 
 def _place(spot: Spot) -> Mention | None:
     written = spot.words.removesuffix("'s")
-    name = simple(written)
+    if re.search(r"(?i)'(d|ll|m|re|ve|t)$", written):  # "I'd" is not Idaho
+        return None
+    spot, name = Spot(spot.text, spot.start, spot.start + len(written)), simple(written)
     following = _state_after(spot)
     if name not in places_by_name() or (following and not _size(name, following[0])):
         name = _respelled(name, spot, following[0] if following else None)
@@ -123,8 +125,13 @@ def _state_after(spot: Spot) -> tuple[str, int] | None:
 
 def _is_a_code(spot: Spot) -> bool:
     """Postal codes are also words and other abbreviations: "OK", "or", "a VA hospital"."""
-    if starts_with(r"hospital|loan|benefits|clinic|degree|nurse|scan", spot.after()):
+    if starts_with(r"hospital|loan|benefits|clinic|degree|nurse|scan", spot.after()) or (
+        ends_with(r"ha(s|ve)( an?)?|with( an?)?|my|an?", spot.before())
+        and not starts_with(cues.KIND_OF_PLACE, spot.after())
+    ):
         return False
+    if spot.words == "MS":  # people move because of it
+        return _is_introduced(spot) or spot.before(False).endswith((", ", "/"))
     if spot.words.lower() not in _WORDLIKE_CODES:
         return spot.words.isupper() or _is_introduced(spot)
     return (
@@ -156,7 +163,8 @@ def _respelled(name: str, spot: Spot, state: str | None) -> str:
         return name
     if not (state or _is_introduced(spot)):
         return name
-    close = process.extract(name, _large_cities(), scorer=OSA.distance, score_cutoff=1 + (len(name) > 7))
+    slips = 1 + (len(name) > (7 if spot.words[0].isupper() or state else 9))
+    close = process.extract(name, _large_cities(), scorer=OSA.distance, score_cutoff=slips)
     alike = (key for key, *_ in close if key[0] == name[0] and key.count(" ") == name.count(" "))
     return next((key for key in alike if not state or _size(key, state)), name)
 

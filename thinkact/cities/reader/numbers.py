@@ -23,7 +23,18 @@ def read_numbers(text: str, anchors: Anchors, earlier: Sequence[Limit]) -> Itera
     """Each number that states a wish, with its limits: none, if it cannot be read."""
     found = list(quantities(text))
     income = next((quantity.values[0] for quantity in found if _is_income(quantity)), None)
+    sums = [one.values[0] for one in found if one.unit in (None, "dollars") and one.values[0] >= 500]
+    if (
+        not income and sums and has(r"% (of (that|it)|is)", text)
+    ):  # "I pay $3,400, and half of that is my limit"
+        income, found = sums[0], [one for one in found if one.values[0] != sums[0]]
     known = list(earlier)
+    bounded = {
+        key
+        for one in found
+        if bound_of(one.spot) and not _is_fact(one)
+        for key in _measures(one, anchors, known)
+    }
     for quantity in found:
         spot = quantity.spot
         if income and (share := _share_of_income(quantity, income, earlier)):
@@ -34,6 +45,8 @@ def read_numbers(text: str, anchors: Anchors, earlier: Sequence[Limit]) -> Itera
                 for key in _measures(quantity, anchors, known)
                 for limit in _limits(quantity, key, earlier)
             ]
+            if not bound_of(spot) and any(new.measure in bounded for new in limits):
+                continue  # "at least 35 inches; we get 14"
             known += limits
             if limits or (quantity.unit not in (None, "years") and bound_of(spot)):
                 yield spot, limits
@@ -54,7 +67,8 @@ def _is_income(quantity: Quantity) -> bool:
         return False
     if re.search(r"(%|\dx|times)( of)?( my| our| a| the)? $", before):
         return True
-    if has(words.NUMBER_CUES["household_income"][0], before) or bound_of(spot):
+    is_ours = has(r"times|x|%", spot.text) and not has("median|average|typical", before)
+    if (has(words.NUMBER_CUES["household_income"][0], before) and not is_ours) or bound_of(spot):
         return False
     earned = ends_with(cues.EARNING, spot.before(in_clause=False), 4) or starts_with(
         cues.EARNING, spot.after(), 2
@@ -139,6 +153,7 @@ def _is_a_figure(quantity: Quantity, gap_to_cue: float, known: Sequence[Limit]) 
     return bool(
         stated
         or (value >= 150 and gap_to_cue < 60 + value / 100)
+        or (500 <= value <= 6000 and value % 25 == 0 and has(words.RENTING, spot.text))
         or (value >= 10 and _changed(quantity, known))
     )
 
@@ -163,10 +178,14 @@ def _changed(quantity: Quantity, known: Sequence[Limit]) -> list[str]:
 def _by_its_unit(quantity: Quantity, keys: list[str]) -> str:
     cued_elsewhere = [key for key in keys if has(words.NUMBER_CUES[key][0], quantity.spot.text)]
     keys = [key for key in keys if key in cued_elsewhere or measure_of(key).unit not in words.NEED_A_CUE]
-    if quantity.unit not in (None, "dollars", "people") and not bound_of(quantity.spot):
+    if quantity.unit not in (None, "dollars", "people") and not (
+        bound_of(quantity.spot) or quantity.values[1:]
+    ):
         return ""  # a 26-foot boat
     if not keys or (quantity.unit is None and quantity.values[-1] < 500):
         return ""
+    if not cued_elsewhere and bound_of(quantity.spot) == ">=" and keys[0] in _ONLY_CEILINGS:
+        return ""  # nobody asks for a high rent
     if "july_mean_f" in keys and bound_of(quantity.spot) == "<=" and quantity.as_measure(keys[0])[-1] > 60:
         return "july_mean_f"
     return keys[0] if quantity.unit == "dollars" else (cued_elsewhere or keys)[0]
@@ -174,13 +193,16 @@ def _by_its_unit(quantity: Quantity, keys: list[str]) -> str:
 
 def _limits(quantity: Quantity, key: str, earlier: Sequence[Limit]) -> list[Limit]:
     values, before = [round(value, 2) for value in quantity.as_measure(key)], quantity.spot.before()
+    if ends_with(cues.BY, before) and not earlier:  # a change, to something that is not known
+        return []
     if ends_with(cues.BY, before) and (old := next((o for o in earlier if o.measure == key), None)):
         return [
             Limit(key, old.op, old.value + quantity.values[0] * (-1 if has(cues.DOWNWARD, before) else 1))
         ]
     if len(values) == 2:
         # "I can pay 1,200 to 1,500" has nothing against paying less.
-        one_sided = (key in _ONLY_CEILINGS or measure_of(key).unit == "miles") and not has("between", before)
+        is_a_band = has("between", before) or (key == "home_value" and not has("can|could|afford|up", before))
+        one_sided = (key in _ONLY_CEILINGS or measure_of(key).unit == "miles") and not is_a_band
         return [Limit(key, ">=", values[0]), Limit(key, "<=", values[1])][one_sided:]
     side = bound_of(quantity.spot) or next((old.op for old in earlier if old.measure == key), None)
     if key in _ONLY_CEILINGS and not ends_with("at least|minimum( of)?", before):

@@ -3,6 +3,7 @@
 import re
 
 from thinkact.cities.reader import cues
+from thinkact.cities.reader.doubt import by_default, objections_after, settle
 from thinkact.cities.reader.mentions import MARK, Mention
 from thinkact.cities.reader.wording import Spot, attitude, ends_with, has, starts_with
 
@@ -15,12 +16,17 @@ def assign_roles(text: str, mentions: list[Mention]) -> None:
         if not (lists and mention.spot(text).follows(lists[-1][-1].spot(text))):
             lists.append([])
         lists[-1].append(mention)
+    role = ""
     for members in lists:
         if any(mention.kind == "city" for mention in members):
             for mention in members:
                 if mention.names == ("NY",):
                     mention.kind, mention.names = "city", ("New York, NY",)
-        role = _from_its_words(Spot(text, members[0].start, members[-1].end), members[0].kind)
+        spot, kind = Spot(text, members[0].start, members[-1].end), members[0].kind
+        if _goes_on_from_the_last(spot, role):
+            role = role if role in ("in", "not in") else "unclear"
+        elif not (role := _from_its_words(spot, kind)) and kind not in ("city", "abroad"):
+            role = by_default(spot)
         for mention in members:
             mention.role = mention.role or role
     for mention in mentions:
@@ -33,6 +39,14 @@ def assign_roles(text: str, mentions: list[Mention]) -> None:
     if has(cues.LOOSE_DISTANCE, text) and all(mention.role != "near" for mention in mentions):
         for mention in mentions:  # "within 100 miles of here"
             mention.role = "near" if (mention.role, mention.kind) == ("origin", "city") else mention.role
+    settle(mentions)
+
+
+def _goes_on_from_the_last(spot: Spot, last_role: str) -> bool:
+    """As in "the same goes for Kansas", or a follow-up that is only "or Indiana"."""
+    is_afterthought = re.fullmatch(r"n?or ", spot.text[: spot.start]) is not None
+    is_refused_too = last_role == "not in" and spot.around().split() == [MARK, "too"]
+    return is_afterthought or is_refused_too or ends_with(cues.LIKEWISE, spot.before(), 1)
 
 
 def _from_its_words(spot: Spot, kind: str) -> str:
@@ -44,8 +58,14 @@ def _from_its_words(spot: Spot, kind: str) -> str:
         return "near"
     if has(cues.NEED_NOT, before):
         return "indifferent"
-    if ends_with(cues.LEAVING, before, 1) and not has(f"{cues.NOT}|which", spot.around(in_clause=False)):
-        return "not in"
+    if ends_with(cues.ONLY_THERE, before) or re.match(r"[ -]only\b", after):
+        return "in"
+    if (
+        ends_with(cues.LEAVING, before, 1)
+        and not has(cues.NOT, spot.around())
+        and not has("which", spot.after(False))
+    ):
+        return "unclear" if has("if", before) and kind != "city" else "not in"
     if ends_with(cues.NEAR, before, 4) and kind in ("city", "state") and not ends_with(cues.ORIGIN, before):
         return "not in" if has(rf"({cues.NOT})( \w+){{0,4}} (near|close)", before) else "near"
     if not wished and has(
@@ -55,6 +75,20 @@ def _from_its_words(spot: Spot, kind: str) -> str:
     at_home = (ends_with(cues.ORIGIN, before, 1) and not wished) or starts_with(cues.ORIGIN_AFTER, after)
     felt = attitude(spot)
     if felt == "against" or (felt == "for" and not wished and _is_refused_later(spot)):
+        return "not in"
+    if wished and kind != "city" and _is_refused_later(spot):
+        return "unclear"
+    if (
+        at_home
+        and has(cues.STAYING, spot.text[spot.end : spot.end + 100].partition(MARK)[0])
+        and kind != "city"
+    ):
+        return "in"
+    if (
+        felt == "for"
+        and (at_home or kind == "city")
+        and any(has(cues.GOING_BACK, one) for one in objections_after(spot))
+    ):
         return "not in"
     if felt == "indifferent" or at_home:
         return "origin" if at_home else felt
@@ -68,6 +102,8 @@ def _is_refused_later(spot: Spot) -> bool:
 
 
 def _from_the_whole(text: str, mention: Mention, mentions: list[Mention]) -> str:
+    if mention.kind == "abroad" and has(rf"{cues.PAST}|visit\w*", mention.spot(text).around()):
+        return "origin"
     wants_an_anchor = has(cues.LOOSE_DISTANCE, text)
     if mention.role == "relative" and not has(cues.ASKING_ABOUT, text):
         return "near" if wants_an_anchor or has(cues.CLOSENESS, text) else "origin"

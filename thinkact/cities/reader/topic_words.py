@@ -28,8 +28,9 @@ TRAILS = "research hiking trails, rivers and parks"
 # COST stands for the rent or the home value, whichever the person speaks of. The first match takes its words.
 TOPICS = [
     _always(
-        r"(income|wage|payroll|state|salary|paycheck|low|lower|high|no) tax(es)?|tax(es|ed|ing)?( \w+){0,3} "
-        r"(wages?|pay\w*|income|salary|earnings)|tax.free|(pay\w*|wages?|salary|income)( \w+){0,3} (un)?taxed"
+        r"(income|wage|payroll|state|salary|paycheck|low|lower|high|no).tax(es)?|tax(es|ed|ing)?( \w+){0,3} "
+        r"(wages?|pay\w*|income|salary|earnings)|tax.free|(pay\w*|wages?|salary"
+        r"|income)( [\w']+){0,3} (un)?taxed"
         r"|states? (that |which )?( ?[\w']+){1,4} (my|our|the) (wages?|pay\w*|salary|income|earnings)",
         "taxes_wages = false",
     ),

@@ -81,6 +81,7 @@ COMPARATIVES = [
     (r"low(er)?", "elevation_ft", False),
 ]
 
+_ALONE = r"(?<=or ){0}|^{0}(?=,)|{0}(?= only| region| or (the )?(south|west|mid|north))"
 AREAS = {
     r"new england": "state in CT|MA|ME|NH|RI|VT",
     r"pacific north ?west|pnw|north ?west": "state in OR|WA",
@@ -103,10 +104,8 @@ AREAS = {
     r"lower 48|(continental|contiguous|mainland) u\.?s\.?a?|the mainland": "state not in AK|HI",
     r"mid.?west(ern)?|heartland": "region in Midwest",
     r"north.?east(ern)?": "region in Northeast",
-    r"(the|down) south(?! of)|(?<=or )south|south(?= only)|southern (states?|city|town|us)": (
-        "region in South"
-    ),
-    r"(the|out) west(?! of| coast)|(?<=or )west|west(?= only)|western (states?|us|u\.s\.|region)": (
+    rf"(the|down) south(?! of)|{_ALONE.format('south')}|southern (states?|city|town|us)": "region in South",
+    rf"(the|out) west(?! of| coast)|{_ALONE.format('west')}|western (states?|us|u\.s\.|region)": (
         "region in West"
     ),
 }

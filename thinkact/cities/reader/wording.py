@@ -34,11 +34,13 @@ _IDIOMS = {
     r"a mile": "1 miles",
     r"a foot and a half": "18 inches",
     r"a foot(?= of)": "12 inches",
+    r"(?:(?<=under )|(?<=below )|(?<=than ))(six|6).figures?": "100k",
     r"(six|6).figures?": "at least 100k",
     r"(a|one).third": "33.3333%",
     r"(a|one).quarter(?= of)": "25%",
-    r"half(?= (of|the|my|our) )": "50%",
-    r"(?<=above )freezing|(?<=below )freezing": "32°f",
+    r"half(?= (of|the|my|our|is|that) )": "50%",
+    r"(?<=above )freezing|(?<=below )freezing|freezing(?= or \w+(er|ow|ove))": "32°f",
+    r"(?<=(?:der|ver|han) )(a|one) met(er|re)(?= of)": "1000 mm",
 }
 _SENTENCE_END = re.compile(r"[.!?;]+(?=\s|$)|\n")
 _CLAUSE_END = re.compile(
@@ -54,6 +56,10 @@ def pattern(written: str) -> re.Pattern[str]:
 
 def has(written: str, text: str) -> bool:
     return bool(pattern(written).search(text))
+
+
+def clauses(text: str) -> list[str]:
+    return [clause for clause in _CLAUSE_END.split(text) if clause.strip()]
 
 
 def last(written: str, text: str) -> int:
@@ -116,7 +122,9 @@ def attitude(spot: Spot) -> str:
     if has(cues.REFUSED_LIST, spot.before(in_clause=False)):
         return "against"
     if starts_with(cues.INDIFFERENT_AFTER, after, 3) or ends_with(cues.INDIFFERENT, before, 5):
-        return "indifferent"
+        return (
+            "against" if has("neither|none", before) and has("allowed|ok|okay|fine", after) else "indifferent"
+        )
     if starts_with(f"{cues.AGAINST_AFTER}|{cues.REFUSAL}", after, 3) or after.strip(" :") in (
         "no",
         "never",
@@ -124,7 +132,9 @@ def attitude(spot: Spot) -> str:
     ):
         return "against"
     # In "it never snows with lots of sun" a fresh wish ends the reach of the "never".
-    reach = re.split(r"(?<!done)(?<!deal)(?<!up)(?<!it)(?<!through) with |(?<=\d) ", before)[-1]
+    reach = re.split(r"(?<!done)(?<!deal)(?<!up)(?<!it)(?<!through) with |(?<=\d) |never been to ", before)[
+        -1
+    ]
     return (
         "against" if has(f"{cues.NOT}|{cues.AGAINST}", reach) and not has(cues.CANNOT_LACK, reach) else "for"
     )
@@ -149,6 +159,7 @@ def with_digits(text: str) -> str:
         lambda m: f"{min(max(int(m[1]), 1), 3)}br",
         text,
     )
+    text = pattern(r"(\d) (in|out of) 10").sub(r"\g<1>0%", text)
     return pattern("studio|single bedroom").sub("1br", text)
 
 
@@ -174,7 +185,7 @@ def _spellings() -> list[str]:
 
 def _respelled(word: str) -> str:
     lower = word.lower()
-    close = process.extractOne(lower, _spellings(), scorer=OSA.distance, score_cutoff=1 + (len(word) > 8))
+    close = process.extractOne(lower, _spellings(), scorer=OSA.distance, score_cutoff=1 + (len(word) > 9))
     if not close or close[1] == 0 or lower in places_by_name() or has(words.SOUND_WORDS, lower):
         return word
     right = close[0]
