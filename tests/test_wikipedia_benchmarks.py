@@ -11,6 +11,9 @@ from thinkact.evaluate.datasets import fever, hotpotqa
 from thinkact.evaluate.runner import Evaluation
 from thinkact.models import load_model
 from thinkact.steps import action
+from thinkact.tasks.hotpotqa import hotpotqa_task
+from thinkact.tools.corpus import Corpus
+from thinkact.tools.pages import Page
 
 ROW = {"_id": "1", "question": "Where is Orla's mill?", "answer": "The Fens", "type": "bridge"}
 CONTEXT = [["Orla &amp; Co", ["Orla owns a mill.", " It stands in the Fens."]]]
@@ -121,3 +124,13 @@ def test_the_embedded_model_loses_a_tool_once_it_has_repeated_itself_with_it(tmp
     assert [move.name for move in item.task.moves(Episode("", steps))] == ["Search", "Lookup", "Finish"]
     steps += [steps[0], {**steps[1], "fault": "repeated"}, action("Lookup", "mill"), steps[1]]
     assert [move.name for move in item.task.moves(Episode("", steps))] == ["Lookup", "Finish"]
+
+
+def test_after_a_miss_a_small_model_chooses_among_the_similar_titles():
+    corpus = Corpus.of_pages(
+        [Page("Pizza Inn", "", ["A chain based in Texas."]), Page("Papa Gino's", "", ["A pizza chain."])]
+    )
+    task = hotpotqa_task(corpus)
+    missed = {"type": "Observation", "content": task.tools[0].run("pizza chain offices", {}).text}
+    search, *_ = task.moves(Episode("", [action("Search", "pizza chain offices"), missed]))
+    assert sorted(search.choices) == ["Papa Gino's", "Pizza Inn"]

@@ -8,6 +8,7 @@ from thinkact.grammar import Move
 from thinkact.steps import FINISH, observed
 from thinkact.tasks.base import Episode, Task
 from thinkact.tools.base import Tool
+from thinkact.tools.pages import suggested_titles
 
 ROLE = "Answer the question. Finish with the answer alone, in as few words as will do."
 EXAMPLES = [
@@ -38,7 +39,15 @@ def short_moves(tools: Sequence[Tool], answers: Sequence[str] = ()) -> Callable[
         # A small model that repeats itself does not heed being told so.
         pairs = observed(episode.trajectory)
         barred = [action["name"] for action, result in pairs if result.get("fault") == "repeated"]
-        allowed = [Move(tool.name, length=SHORT) for tool in tools if tool.name not in barred]
+        # Nor does it take up a suggestion: it rewords its search, and misses again.
+        tried = {action["argument"] for action, _ in pairs}
+        suggested = [title for _, last in pairs[-1:] for title in suggested_titles(last["content"])]
+        choices = {"Search": [title for title in suggested if title not in tried]}
+        allowed = [
+            Move(tool.name, choices.get(tool.name, ()), length=SHORT)
+            for tool in tools
+            if tool.name not in barred
+        ]
         return [*allowed, Move(FINISH, answers, length=SHORT)]
 
     return moves

@@ -94,6 +94,12 @@ def page_tools(library: Library) -> list[Tool]:
     ]
 
 
+def suggested_titles(observation: str) -> list[str]:
+    """Those that a Search listed in place of a page."""
+    listed = re.match(r"Could not find one page for .*?\. Similar: \[(.*)\]\.", observation)
+    return listed[1].split("], [") if listed else []
+
+
 def _suggestions(query: str, matches: Sequence[Match]) -> ToolResult:
     if not matches:
         return ToolResult(f"Could not find [{query}], or anything similar. Try other words.")
