@@ -22,7 +22,7 @@ from thinkact.evaluate.prompt_search import PromptSearch, scoring_usage, split
 from thinkact.evaluate.runner import Evaluation
 from thinkact.models import load_model
 from thinkact.nodes.optimize.setup import seeded_problem
-from thinkact.optimizer import Search, run_search
+from thinkact.optimizer import Optimization, run_search
 from thinkact.problems import linear, tsp
 from thinkact.problems.base import Problem
 from thinkact.problems.search import Settings
@@ -30,7 +30,7 @@ from thinkact.problems.search import Settings
 REPEATS = 501
 
 
-def evaluations(search: Search) -> int:
+def evaluations(search: Optimization) -> int:
     return sum(trial["round"] > 0 and trial["score"] is not None for trial in search.history)
 
 

@@ -1,7 +1,6 @@
 """What a server lets a caller choose in the refine and reflexion graphs."""
 
-import os
-
+from thinkact.environment import is_on
 from thinkact.errors import InputError
 from thinkact.policy import is_served
 
@@ -14,7 +13,7 @@ def capped(rounds: int) -> int:
 
 
 def require_right_to_run_code() -> None:
-    if is_served() and os.environ.get("THINKACT_ALLOW_CODE", "").strip().lower() not in ("1", "true", "yes"):
+    if is_served() and not is_on("THINKACT_ALLOW_CODE"):
         raise InputError(
             "This server runs no code for its callers. Its operator can set THINKACT_ALLOW_CODE=1."
         )

@@ -35,10 +35,11 @@ def finish(state: State, setup: Setup) -> Update:
 
     state = _after(state, update)
     answer, status = _settle(state, kit, state["ending"] or forced)
+    given = [source for step in state["trajectory"] for source in step.get("sources", [])]
     result = {
         "answer": printable(answer.text),
         "status": status,
-        "sources": distinct_sources(answer.sources),
+        "sources": distinct_sources(given if answer.sources is None else answer.sources),
         "details": answer.details,
         "usage": state["usage"],
     }
@@ -69,16 +70,15 @@ def _rejection(state: State, kit: Kit) -> Step | None:
 
 def _settle(state: State, kit: Kit, ending: Ending | None) -> tuple[Answer, Status]:
     if ending and ending["status"] == "refused":
-        return Answer(f"The model's provider refused to answer: {ending['reason']}"), "refused"
+        return Answer(f"The model's provider refused to answer: {ending['reason']}", ()), "refused"
     status = ending["status"] if ending else "answered"
     words = ending["reason"] if ending and status == "answered" else _last_words(state)
     presented = kit.task.present(words, episode(state)) if kit.task.present else None
     if presented and presented.text.strip():
         return presented, status
-    sources = [source for step in state["trajectory"] for source in step.get("sources", [])]
     if words is not None:
-        return Answer(words, sources), status
-    return Answer(_admission(state, ending), sources), status if ending else "stuck"
+        return Answer(words), status
+    return Answer(_admission(state, ending)), status if ending else "stuck"
 
 
 def _admission(state: State, ending: Ending | None) -> str:

@@ -18,7 +18,14 @@ from thinkact.tasks.base import Episode, Task
 from thinkact.tools.adapt import as_tools
 from thinkact.tools.base import Tool
 
-LIMITS = ("max_steps", "max_tokens", "max_seconds", "search_max_length", "tool_timeout", "context_window")
+LIMITS = (
+    "max_steps",
+    "max_total_tokens",
+    "max_seconds",
+    "search_max_length",
+    "tool_timeout",
+    "context_window",
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +52,7 @@ class Setup:
 
     def settings(self, context: Context | None) -> dict[str, Any]:
         """The maker's defaults, overridden by what the caller set."""
-        return self._permitted(checked(Context, self.defaults | chosen(context))).model_dump()
+        return self._permitted(checked(Context, self.defaults | chosen(Context, context))).model_dump()
 
     def kit(self, settings: dict[str, Any]) -> Kit:
         context = checked(Context, settings)
@@ -86,6 +93,9 @@ class Setup:
         changes = {name: min(getattr(asked, name) or most, most) for name, most in ceilings.items()}
         changes["approve"] = sorted({*asked.approve, *self.defaults.get("approve", [])})
         changes["offline"] = asked.offline or self.defaults.get("offline", False)
+        changes["task"] = self.defaults.get("task", asked.task)
+        if not asked.instructions.startswith(own := self.defaults.get("instructions", "")):
+            changes["instructions"] = f"{own}\n\n{asked.instructions}"
         return asked.model_copy(update=changes)
 
 

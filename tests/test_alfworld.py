@@ -76,7 +76,9 @@ def test_a_missing_game_or_engine_is_named(tmp_path, monkeypatch):
 
 
 @needs_engine
-@pytest.mark.parametrize("index", range(42 if os.environ.get("CI") else 2))  # each takes seconds to load
+@pytest.mark.parametrize(
+    "index", range(0, 42, 1 if os.environ.get("ALL_WALKTHROUGHS") else 14)
+)  # each is slow
 def test_the_planners_walkthrough_wins_through_the_graph(shared, index):
     folder = shared / "data/alfworld"
     walkthrough = json.loads((folder / "walkthroughs.jsonl").read_text().splitlines()[index])

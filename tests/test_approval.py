@@ -67,3 +67,21 @@ def test_mistakes_never_let_the_tool_run(build, sent):
     with pytest.raises(InputError, match="A decision is"):
         agent.resume(agent.ask("?").thread, "no way")
     assert not sent
+
+
+def test_a_decision_needs_a_paused_thread(build):
+    agent = build()
+    for thread in ("typo", agent.ask("?").thread):
+        with pytest.raises(InputError, match=f"No thread named '{thread}' is waiting"):
+            agent.resume(thread, "approve")
+
+
+def test_unnamed_threads_are_kept_while_paused_and_let_go_once_ended(build):
+    agent = build(*[act("send[a]")] * 2, *[finish("ok"), act("send[a]")] * 20)
+    waiting, first = agent.ask("?").thread, agent.ask("?").thread
+    agent.resume(first, "approve")
+    for _ in range(16):
+        agent.resume(agent.ask("?").thread, "approve")
+    assert agent.resume(waiting).status == "paused"
+    with pytest.raises(InputError, match="no thread"):
+        agent.resume(first)

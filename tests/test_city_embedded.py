@@ -1,10 +1,12 @@
 """The advisor on a real embedded model. The smallest will do, because rules and a grammar guide it."""
 
 import pytest
+from langgraph.checkpoint.memory import InMemorySaver
 from mocks import duckduckgo_server
 from scripted import Scripted, act, finish
 
-from thinkact import Agent
+from thinkact import Agent, ModelError
+from thinkact.models import load_model
 from thinkact.tasks import named_task
 
 TRAIL = ("Local trails", "https://example.org/trails", "Horsetooth Rock and the Poudre River are close.")
@@ -39,6 +41,14 @@ def test_a_conversation_keeps_its_limits(agent):
     assert cities and all(city["rent_2br"] <= 1050 and city["state"] == "IL" for city in cities)
 
 
+def test_it_asks_whether_a_place_is_wanted(agent):
+    asked = agent.ask(
+        "My husband just saw Louisiana and said over his dead body. The South, then.", thread="u"
+    )
+    assert asked.details["outcome"] == "clarify" and "Louisiana" in asked.answer
+    assert "state not in LA" in agent.ask("Avoid it.", thread="u").details["query"]
+
+
 @pytest.mark.parametrize(("praise", "kept"), [("its mountains nearby", True), ("its good schools", False)])
 def test_praise_that_no_observation_supports_is_left_out(praise, kept):
     model = Scripted(
@@ -48,3 +58,12 @@ def test_praise_that_no_observation_supports_is_left_out(praise, kept):
         "Cities[city in Reno; high mountains_ft]"
     )
     assert (praise in result.answer, result.usage["model_calls"]) == (kept, 2)
+
+
+@pytest.mark.parametrize("before_failing", [[], [act("Cities[state in OH]")]])
+def test_it_takes_over_a_run_that_began_on_another_model(before_failing):
+    saver = InMemorySaver()
+    with pytest.raises(ModelError):
+        Agent(Scripted(*before_failing, ValueError("down")), checkpointer=saver).ask("In Ohio.", thread="t")
+    result = Agent(load_model("local:HuggingFaceTB/SmolLM2-135M-Instruct"), checkpointer=saver).resume("t")
+    assert (result.status, result.details["cities"][0]["state"]) == ("answered", "OH")

@@ -260,13 +260,13 @@ def test_a_folder_without_any_source_is_refused(saved, tmp_path):
 @pytest.mark.parametrize(
     ("stored", "cause"),
     [
-        ('{"format": 1, "lay', "damaged"),
+        ('{"version": 1, "lay', "damaged"),
         ("[]", "damaged"),
         (
-            '{"format": 1, "layers": [{"source": "a", "year": "b", "cities": {"1": {"snow_in": "x"}}}]}',
+            '{"version": 1, "layers": [{"source": "a", "year": "b", "cities": {"1": {"snow_in": "x"}}}]}',
             "damaged",
         ),
-        ('{"format": 2}', "format 2"),
+        ('{"version": 2}', "format 2"),
     ],
 )
 def test_a_damaged_store_is_named_and_left_alone(saved, stored, cause):

@@ -197,3 +197,26 @@ def test_help_imports_no_framework():
     script = "import sys; from thinkact.cli.main import build_parser; build_parser(); print(*sys.modules)"
     loaded = python(script).communicate(timeout=60)[0].split()
     assert "thinkact.cli.ask" in loaded and not {"langgraph", "langchain_core", "numpy"} & set(loaded)
+
+
+def test_a_thread_keeps_its_options_until_they_are_given_again(run):
+    with openai_server(act("Search[a]"), act("Search[b]"), finish("ok")) as server:
+        run("ask", "First?", *WEB, "--thread", "t", "--max-steps", "2")
+        asked = len(server.requests)
+        assert run("ask", "Second?", "--thread", "t", "--quiet")[:2] == (0, "ok\n")
+        assert "Cities[" not in server.requests[asked].prompt
+        run("ask", "Third?", "--thread", "t", "--task", "city")
+        assert "Cities[" in server.requests[-1].prompt
+    assert [entry["thread"] for entry in json.loads(run("threads", "--json")[1])] == ["t"]
+
+
+def test_a_flag_cannot_be_shortened(run):
+    assert run("ask", "?", "--off")[0] == 2
+
+
+def test_unquoted_city_names_are_joined_again(run):
+    out = run(
+        "cities", "compare", "New", "York", "Portland,", "ME", "Salt", "Lake", "City", "Boston", "--json"
+    )[1]
+    names = ["New York, NY", "Portland, ME", "Salt Lake City, UT", "Boston, MA"]
+    assert [row["name"] for row in json.loads(out)] == names

@@ -9,9 +9,10 @@ from typing import TypedDict
 import pytest
 from langchain_core.messages import AIMessage
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.graph import START, StateGraph
+from langgraph.graph import START, MessagesState, StateGraph
 from mocks import Answer as Said
 from mocks import bedrock_server, openai_server
+from pydantic import BaseModel
 from scripted import Scripted, act, finish, observations, thought
 
 from thinkact import Agent, Answer, InputError, Task, Tool, ToolResult
@@ -84,7 +85,7 @@ def test_token_and_time_budgets_end_a_run_as_the_step_limit_does(ask):
     used = {"input_tokens": 90, "output_tokens": 10, "total_tokens": 100}
     reply = endless()
     model = Scripted(lambda messages: AIMessage(reply(messages), usage_metadata=used))
-    result = ask(Agent(model, tools=[echo], max_tokens=250))
+    result = ask(Agent(model, tools=[echo], max_total_tokens=250))
     assert (result.status, result.usage["model_calls"], result.usage["input_tokens"]) == (
         "step_limit",
         4,
@@ -212,7 +213,8 @@ def test_a_tool_can_give_sources_and_end_the_episode(ask):
 
 
 @pytest.mark.parametrize(
-    "name", ["max_steps", "max_tokens", "max_seconds", "search_max_length", "tool_timeout", "context_window"]
+    "name",
+    ["max_steps", "max_total_tokens", "max_seconds", "search_max_length", "tool_timeout", "context_window"],
 )
 @pytest.mark.parametrize("value", [0, -1])
 def test_a_limit_must_be_positive(name, value):
@@ -231,3 +233,41 @@ def test_a_bad_question_is_refused_before_any_call(ask, question, cause):
     with pytest.raises(InputError, match="question"):
         agent.graph.invoke({"question": question})
     assert not model.prompts
+
+
+def test_a_parents_own_context_does_not_become_the_agents():
+    class Ticket(BaseModel):
+        task: str
+        instructions: str
+
+    model = Scripted(finish("done"))
+    parent = StateGraph(MessagesState, Ticket)
+    parent.add_node("agent", Agent(model, tools=[echo], instructions="Be calm.").graph)
+    parent.add_edge(START, "agent")
+    state = parent.compile().invoke(
+        {"messages": ["Hi"]}, context=Ticket(task="triage", instructions="Shout.")
+    )
+    assert state["messages"][-1].text == "done"
+    assert "Be calm." in model.prompt() and "Shout." not in model.prompt()
+
+
+@pytest.mark.parametrize(
+    ("build", "cause"),
+    [
+        (lambda: Task("Help.", examples="Question: Why?"), "examples"),
+        (lambda: Task("Help.", tools=echo), "tools"),
+        (lambda: Task("Help.", thoughts="no"), "thoughts"),
+        (lambda: Agent(Scripted(), tools=echo), "tools"),
+    ],
+)
+def test_a_malformed_task_is_refused_by_name(build, cause):
+    with pytest.raises(InputError, match=cause):
+        build()
+
+
+def test_a_presented_answer_keeps_the_tools_sources(ask):
+    source = {"title": "Atlas", "url": "https://example.org"}
+    tool = Tool("look", "Looks.", lambda _: ToolResult("seen", [source]))
+    task = Task("Help.", [tool], present=lambda words, _: Answer(words.upper()))
+    result = ask(Agent(Scripted(act("look[x]"), finish("ok")), task=task))
+    assert (result.answer, result.sources) == ("OK", [source])

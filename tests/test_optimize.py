@@ -16,7 +16,7 @@ from mocks import openai_server
 from scripted import Scripted
 
 import thinkact
-from thinkact import InputError, ModelError
+from thinkact import InputError, ModelError, ThinkactError
 from thinkact.graph.optimize import build_graph, graph
 from thinkact.models import load_model
 from thinkact.nodes.optimize.setup import Setup
@@ -189,12 +189,14 @@ def test_refuses_a_checkpoint_of_another_problem_or_format_or_in_use(tmp_path):
     search(Scripted("1"), rounds=1, proposals=1, checkpoint=tmp_path, progress=again)
     with pytest.raises(InputError, match="another problem"):
         search(Scripted("1"), direction="maximize", checkpoint=tmp_path)
-    with closing(sqlite3.connect(tmp_path / "search.db")) as database:
+    with closing(sqlite3.connect(tmp_path / "search.sqlite")) as database:
         database.execute("PRAGMA user_version = 99")
-    with pytest.raises(InputError, match="format 99"):
+    with pytest.raises(ThinkactError, match="format 99"):
         search(Scripted("1"), checkpoint=tmp_path)
-    (tmp_path / "search.db").write_text("not a database, though it is long enough to be taken for one" * 9)
-    with pytest.raises(InputError, match="Cannot keep"):
+    (tmp_path / "search.sqlite").write_text(
+        "not a database, though it is long enough to be taken for one" * 9
+    )
+    with pytest.raises(ThinkactError, match="damaged"):
         search(Scripted("1"), checkpoint=tmp_path)
 
 

@@ -186,3 +186,16 @@ def test_a_file_that_is_no_store_is_named_and_left_alone(two_lessons, capsys):
 def test_approval_is_never_skipped():
     with pytest.raises(InputError, match="cannot pause"):
         reflexion(agent_of(Scripted(act("look[attic]")), approve=["look"]), "Where?")
+
+
+def test_lessons_do_not_pass_to_an_agent_with_other_tools():
+    def salary(name: str) -> str:
+        return "secret"
+
+    reflexion(
+        agent_of(Scripted(finish("wrong"))), "Where?", 1, evaluator=is_right, reflector=Scripted("Dig.")
+    )
+    same, other = Scripted(finish("right")), Scripted(finish("right"))
+    reflexion(agent_of(same), "Who?", 1, evaluator=is_right)
+    reflexion(Agent(other, tools=[salary]), "Who?", 1, evaluator=is_right)
+    assert "Dig." in same.prompt() and "Dig." not in other.prompt()

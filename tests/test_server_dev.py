@@ -17,7 +17,7 @@ def shout(text: str) -> str:
     """Gives the text in capitals."""
     return text.upper()
 
-graph = Agent("openai:theirs", tools=[shout], max_steps=3).graph
+graph = Agent("openai:theirs", tools=[shout], instructions="Be kind.", max_steps=3).graph
 careful = Agent("openai:theirs", tools=[shout], approve=["shout"]).graph
 '''
 WEB = {"task": "web"}
@@ -139,8 +139,10 @@ def test_a_users_own_agent_is_served_with_its_tools(client, mock):
     assert mock.requests[-1].body["model"] == "theirs"
 
 
-def test_a_caller_cannot_loosen_a_users_own_agent(client):
-    state = client.runs.wait(None, "mine", input={"question": "wander:shout"}, context={"max_steps": 50})
+def test_a_caller_cannot_loosen_a_users_own_agent(client, mock):
+    context = {"max_steps": 50, "instructions": "Be rude."}
+    state = client.runs.wait(None, "mine", input={"question": "wander:shout"}, context=context)
+    assert "Be kind.\n\nBe rude." in mock.requests[-1].prompt
     assert (state["status"], state["usage"]["model_calls"]) == ("step_limit", 4)
     with pytest.raises(Exception, match="does not allow the model"):
         client.runs.wait(None, "mine", input={"question": "say:Oslo"}, context={"model": "openai:mock"})

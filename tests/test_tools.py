@@ -10,9 +10,10 @@ import pytest
 from langchain_core.tools import tool
 from langchain_mcp_adapters.client import MultiServerMCPClient
 from langchain_mcp_adapters.tools import load_mcp_tools
+from pydantic import TypeAdapter
 from scripted import Scripted, act, finish, observations
 
-from thinkact import Agent, InputError, Tool
+from thinkact import Agent, InputError, Tool, ToolResult
 
 
 def observe(ask, tool, action, **options):
@@ -206,3 +207,18 @@ def test_tools_from_a_real_mcp_server():
     assert good == "4.5" and "division by zero" in failed and "Wrong arguments. a:" in invalid
     blocking = Agent(Scripted(act(actions[0]), finish("ok")), tools=asyncio.run(client.get_tools()))
     assert observations(blocking.ask("?")) == ["4.5"]
+
+
+def test_a_result_that_cannot_be_stored_is_the_tools_failure(ask):
+    no_url = Tool("Cite", "Cites.", lambda _: ToolResult("text", [{"title": "doc"}]))
+    assert "Cite failed with KeyError: 'url'" in observe(ask, no_url, "Cite[x]")
+    hoarder = Tool("Keep", "Keeps.", lambda _, state: state.update(lock=threading.Lock()), stateful=True)
+    assert "not JSON serializable" in observe(ask, hoarder, "Keep[x]")
+
+
+def test_a_tools_own_validation_error_is_not_blamed_on_the_arguments(ask):
+    def fetch(count: int):
+        return TypeAdapter(int).validate_python("garbled")
+
+    assert observe(ask, fetch, "fetch[3]").startswith("fetch failed with ValidationError")
+    assert observe(ask, fetch, "fetch[three]").startswith("Wrong arguments")

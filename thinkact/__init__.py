@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from thinkact.agent import Agent
     from thinkact.errors import InputError, ModelError, ParseError, ThinkactError, ToolError
-    from thinkact.optimizer import optimize
+    from thinkact.optimizer import Optimization, optimize
     from thinkact.parse import parse_reply
-    from thinkact.reflection import refine, reflexion
+    from thinkact.reflection import Refinement, refine, reflexion
     from thinkact.result import Result
     from thinkact.tasks.base import Answer, Episode, Task
+    from thinkact.tasks.wikipedia import corpus_task
     from thinkact.tools.base import Tool, ToolResult
 
 # Imported on first use, so that `thinkact --help` does not wait for LangGraph.
@@ -20,13 +21,16 @@ _MODULES = {
     "Episode": "tasks.base",
     "InputError": "errors",
     "ModelError": "errors",
+    "Optimization": "optimizer",
     "ParseError": "errors",
+    "Refinement": "reflection",
     "Result": "result",
     "Task": "tasks.base",
     "ThinkactError": "errors",
     "Tool": "tools.base",
     "ToolError": "errors",
     "ToolResult": "tools.base",
+    "corpus_task": "tasks.wikipedia",
     "optimize": "optimizer",
     "parse_reply": "parse",
     "refine": "reflection",
@@ -39,13 +43,16 @@ __all__ = [
     "Episode",
     "InputError",
     "ModelError",
+    "Optimization",
     "ParseError",
+    "Refinement",
     "Result",
     "Task",
     "ThinkactError",
     "Tool",
     "ToolError",
     "ToolResult",
+    "corpus_task",
     "optimize",
     "parse_reply",
     "refine",

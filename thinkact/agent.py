@@ -1,8 +1,6 @@
 """The Python face of the ReAct graph."""
 
-import uuid
-from collections import deque
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -16,6 +14,7 @@ from thinkact.context import Context, checked
 from thinkact.environment import default_model
 from thinkact.errors import InputError, ModelError
 from thinkact.graph.react import build_graph
+from thinkact.guard import recursion_limit
 from thinkact.models import load_model
 from thinkact.models.base import Model
 from thinkact.nodes.approve import DECISIONS, decided
@@ -24,9 +23,11 @@ from thinkact.result import Result
 from thinkact.run import Event, Run
 from thinkact.tasks.base import Task
 from thinkact.tasks.general import GENERAL
-from thinkact.text import checked_question
+from thinkact.text import checked_question, new_thread_id
 
 UNNAMED_THREADS_KEPT = 16
+
+_NOT_PAUSED = "No thread named {!r} is waiting for a decision."
 
 
 class Agent:
@@ -40,7 +41,7 @@ class Agent:
         task: str | Task | None = None,
         instructions: str = "",
         max_steps: int = 20,
-        max_tokens: int | None = None,
+        max_total_tokens: int | None = None,
         max_seconds: float | None = None,
         search_max_length: int = 1000,
         tool_timeout: float = 60,
@@ -57,7 +58,7 @@ class Agent:
             **{key: name for key, name in (("model", model), ("task", task)) if isinstance(name, str)},
             "instructions": instructions,
             "max_steps": max_steps,
-            "max_tokens": max_tokens,
+            "max_total_tokens": max_total_tokens,
             "max_seconds": max_seconds,
             "search_max_length": search_max_length,
             "tool_timeout": tool_timeout,
@@ -70,19 +71,20 @@ class Agent:
         context = checked(Context, defaults)
         if approve and checkpointer is False:
             raise InputError("approve needs threads to pause on, so checkpointer cannot be False.")
-        fixed_model = (
-            None if isinstance(model, str) else model if isinstance(model, Model) else load_model(model)
-        )
-        setup = Setup(defaults, fixed_model, None if isinstance(task, str) else task, tools or ())
-        setup.kit_for(context)  # a wrong model name or tool is refused now, not at the first question
-        self._setup = setup  # Reflexion builds its own graph around the same one
+        if tools is not None and not isinstance(tools, Collection):
+            raise InputError("tools should be a list, even of one tool.")
+        fixed_model = None if isinstance(model, str) else load_model(model)
+        self.setup = Setup(defaults, fixed_model, None if isinstance(task, str) else task, tools or ())
+        """Internal: the other graphs are built around it."""
+        self.setup.kit_for(context)  # a wrong model name or tool is refused now, not at the first question
 
         # A server brings its own checkpointer, so the public graph has one only if the caller gave it.
-        self.graph = build_graph(setup).with_config(recursion_limit=5 * context.max_steps + 20)
+        self.graph = build_graph(self.setup).with_config(recursion_limit=recursion_limit(context.max_steps))
         self.graph.checkpointer = checkpointer or None
         self._memory = InMemorySaver() if checkpointer is None else None
         self._threaded = self.graph.copy({"checkpointer": self._memory or checkpointer})
-        self._unnamed: deque[str] = deque()
+        self._unnamed: dict[str, bool] = {}
+        """The threads whose ids were made up here, oldest first, and whether each has ended its run."""
 
     def ask(self, question: str, *, thread: str | None = None, verbose: bool = False) -> Result:
         return _result_of(self.stream(question, thread=thread), verbose)
@@ -99,19 +101,28 @@ class Agent:
 
     def resume(self, thread: str, decision: Any = None, *, verbose: bool = False) -> Result:
         """Goes on with a run that failed or was interrupted, or, given a decision, one that is paused."""
-        return _result_of(self._events(self._resumption(decision), thread), verbose)
+        start = self._resumption(decision)
+        if start and not self._threaded.get_state({"configurable": {"thread_id": thread}}).interrupts:
+            raise InputError(_NOT_PAUSED.format(thread))
+        return _result_of(self._events(start, thread), verbose)
 
     async def aresume(self, thread: str, decision: Any = None, *, verbose: bool = False) -> Result:
-        return await _aresult_of(self._aevents(self._resumption(decision), thread), verbose)
+        start = self._resumption(decision)
+        if (
+            start
+            and not (await self._threaded.aget_state({"configurable": {"thread_id": thread}})).interrupts
+        ):
+            raise InputError(_NOT_PAUSED.format(thread))
+        return await _aresult_of(self._aevents(start, thread), verbose)
 
     def _events(self, start: Any, thread: str | None) -> Iterator[Event]:
-        with self._run(thread) as run:
+        with self._run(start, thread) as run:
             for mode, chunk in self._threaded.stream(start, **run.options):
                 yield from run.steps_in(mode, chunk)
         yield run.answer()
 
     async def _aevents(self, start: Any, thread: str | None) -> AsyncIterator[Event]:
-        with self._run(thread) as run:
+        with self._run(start, thread) as run:
             async for mode, chunk in self._threaded.astream(start, **run.options):
                 for step in run.steps_in(mode, chunk):
                     yield step
@@ -125,10 +136,11 @@ class Agent:
         return None if decision is None else Command(resume=decision)
 
     @contextmanager
-    def _run(self, thread: str | None) -> Iterator[Run]:
-        run = Run(thread or uuid.uuid4().hex[:12], stored=bool(self._threaded.checkpointer))
-        if thread in self._unnamed:
-            self._unnamed.remove(run.thread)
+    def _run(self, start: Any, thread: str | None) -> Iterator[Run]:
+        run = Run(thread or new_thread_id(), stored=bool(self._threaded.checkpointer))
+        # A second question on an unnamed thread makes it a named one. Resuming it does not.
+        was_unnamed = self._unnamed.pop(run.thread, None) is not None
+        is_unnamed = not thread or (was_unnamed and not isinstance(start, dict))
         try:
             yield run
         except EmptyInputError:
@@ -140,10 +152,13 @@ class Agent:
             interruption.add_note(f"The steps so far are kept: agent.resume({run.thread!r}) goes on.")
             raise
         finally:
-            if self._memory and not thread and not run.pending:
-                self._unnamed.append(run.thread)
-                if len(self._unnamed) > UNNAMED_THREADS_KEPT:
-                    self._memory.delete_thread(self._unnamed.popleft())
+            if self._memory and is_unnamed:
+                self._unnamed[run.thread] = not run.pending
+                for old in [name for name, ended in self._unnamed.copy().items() if ended][
+                    :-UNNAMED_THREADS_KEPT
+                ]:
+                    self._unnamed.pop(old, None)
+                    self._memory.delete_thread(old)
 
 
 def _result_of(events: Iterator[Event], verbose: bool) -> Result:

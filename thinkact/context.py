@@ -23,7 +23,7 @@ class Context(BaseModel, frozen=True):
     max_steps: int = Field(
         default=20, gt=0, description="Model calls for one question. Then one more asks for the best answer."
     )
-    max_tokens: int | None = Field(
+    max_total_tokens: int | None = Field(
         default=None, gt=0, description="Tokens, in and out, after which the best answer is asked for."
     )
     max_seconds: float | None = Field(
@@ -52,6 +52,6 @@ def checked(kind: type[Settings], settings: Mapping[str, Any]) -> Settings:
         raise InputError(f"{first['loc'][0]} {reason}, not {first['input']!r:.60}.") from None
 
 
-def chosen(context: object) -> dict[str, Any]:
-    """What the caller set. A run may have no context at all."""
-    return context.model_dump(exclude_unset=True) if isinstance(context, BaseModel) else {}
+def chosen(kind: type[BaseModel], context: object) -> dict[str, Any]:
+    """What the caller set. A run may have no context at all or, as a subgraph, its parent's own."""
+    return context.model_dump(exclude_unset=True) if isinstance(context, kind) else {}

@@ -5,13 +5,24 @@ from pathlib import Path
 
 import platformdirs
 
+from thinkact.errors import InputError
+
+_ON, _OFF = ("1", "true", "yes", "on"), ("", "0", "false", "no", "off")
+
 
 def default_model() -> str:
     return os.environ.get("THINKACT_MODEL", "").strip() or "local"
 
 
 def is_offline() -> bool:
-    return os.environ.get("THINKACT_OFFLINE", "").strip().lower() not in ("", "0", "false", "no")
+    return is_on("THINKACT_OFFLINE")
+
+
+def is_on(variable: str) -> bool:
+    value = os.environ.get(variable, "").strip().lower()
+    if value not in (*_ON, *_OFF):
+        raise InputError(f"{variable} should be 1 or 0, not {value!r:.40}.")
+    return value in _ON
 
 
 def data_folder() -> Path:

@@ -8,6 +8,11 @@ NODES_TO_END_AN_ACTION = 4  # approve, act, observe, finish
 RECURSION_LIMIT = "it reached LangGraph's recursion limit"
 
 
+def recursion_limit(max_steps: int) -> int:
+    """Enough of LangGraph's steps that the guard, not LangGraph, ends the run."""
+    return (NODES_TO_END_AN_ACTION + 1) * max_steps + 20
+
+
 def reason_to_stop(state: State) -> Ending | None:
     if state["ending"]:
         return state["ending"]
@@ -22,10 +27,10 @@ def _limit_reached(state: State) -> str | None:
     spent_and_allowed = {
         "model calls": (usage["model_calls"], settings["max_steps"]),
         "Actions": (len(tool_actions(state["trajectory"])), state["actions_allowed"]),
-        "tokens": (usage["input_tokens"] + usage["output_tokens"], settings["max_tokens"]),
+        "tokens": (usage["input_tokens"] + usage["output_tokens"], settings["max_total_tokens"]),
         "seconds": (usage["seconds"], settings["max_seconds"]),
     }
     for what, (spent, allowed) in spent_and_allowed.items():
         if allowed is not None and spent >= allowed:
-            return f"it reached its limit of {allowed:,g} {what}"
+            return f"it reached its limit of {allowed:,.10g} {what}"
     return RECURSION_LIMIT if state["remaining_steps"] <= NODES_TO_END_AN_ACTION + 1 else None

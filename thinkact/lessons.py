@@ -5,14 +5,14 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from itertools import count
 from typing import Any
 
-from filelock import FileLock
 from langgraph.store.base import BaseStore, SearchItem
 from langgraph.store.sqlite import SqliteStore
 
+from thinkact.database import open_database
 from thinkact.environment import data_folder
 from thinkact.errors import InputError, ThinkactError
 
@@ -65,36 +65,15 @@ class Lessons:
                 return
 
 
-@contextmanager
-def open_store() -> Iterator[BaseStore]:
-    """The lessons file in the data folder. Any failure of it, in the block too, is named in an error."""
-    path = data_folder() / "lessons.sqlite"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(mode=0o600)
-    except OSError as error:
-        raise ThinkactError(
-            f"Cannot use {path} ({error.strerror}). Set THINKACT_HOME to another folder."
-        ) from error
-    try:
-        with closing(
-            sqlite3.connect(path, timeout=30, check_same_thread=False, isolation_level=None)
-        ) as file:
-            store = SqliteStore(file, deserializer=_decoded)
-            with FileLock(path.with_suffix(".lock")):  # two processes may both be the first
-                version = file.execute("PRAGMA user_version").fetchone()[0]
-                if version > FORMAT_VERSION:
-                    raise ThinkactError(
-                        f"{path} has format {version}, from a newer thinkact. Upgrade to open it."
-                    )
-                store.setup()
-                if version == 0:
-                    file.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-            yield store
-    except sqlite3.Error as error:
-        if type(error) is sqlite3.DatabaseError:
-            raise ThinkactError(f"{path} is damaged ({error}). Move it away to start afresh.") from error
-        raise ThinkactError(f"Cannot use {path} ({error}). What was stored is kept.") from error
+def open_store() -> AbstractContextManager[BaseStore]:
+    """The lessons file in the data folder."""
+
+    def set_up(connection: sqlite3.Connection) -> BaseStore:
+        store = SqliteStore(connection, deserializer=_decoded)
+        store.setup()
+        return store
+
+    return open_database(data_folder() / "lessons.sqlite", FORMAT_VERSION, set_up, isolation_level=None)
 
 
 def _decoded(data: Any) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """The Python face of the optimize graph."""
 
-import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.types import Command
 
 from thinkact.context import checked
-from thinkact.environment import default_model
+from thinkact.database import open_database
 from thinkact.errors import InputError, ModelError
 from thinkact.graph.optimize import OptimizeGraph, build_graph
 from thinkact.interruptible import interruptible
@@ -26,11 +25,11 @@ from thinkact.problems.search import FAULTS, Settings, Stop, Trial, rounds_done
 from thinkact.steps import Usage
 from thinkact.text import checked_question
 
-VERSION = 1
+FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
-class Search:
+class Optimization:
     """How a search stands. `best` and `score` are None until a solution has been scored."""
 
     best: Any
@@ -58,8 +57,8 @@ def optimize(
     target: float | None = None,
     temperature: float = 1.0,
     checkpoint: str | Path | None = None,
-    progress: Callable[[Search], None] | None = None,
-) -> Search:
+    progress: Callable[[Optimization], None] | None = None,
+) -> Optimization:
     """Has a model search for the solution with the best score.
 
     `read(reply)` gives a reply's solution as JSON data, and raises or gives None if there is no valid one.
@@ -74,8 +73,9 @@ def optimize(
     problem = Problem(checked_question(description, "description"), read, score, direction, list(starts))
     limits = {"rounds": rounds, "proposals": proposals, "patience": patience, "target": target}
     settings = checked(Settings, limits | {"temperature": temperature})
-    proposer = model if isinstance(model, Model) else load_model(default_model() if model is None else model)
-    return run_search(problem, proposer, settings, Path(checkpoint) if checkpoint else None, progress)
+    return run_search(
+        problem, load_model(model), settings, Path(checkpoint) if checkpoint else None, progress
+    )
 
 
 def run_search(
@@ -83,8 +83,8 @@ def run_search(
     model: Model,
     settings: Settings,
     checkpoint: Path | None = None,
-    progress: Callable[[Search], None] | None = None,
-) -> Search:
+    progress: Callable[[Optimization], None] | None = None,
+) -> Optimization:
     """`progress` is called as each proposal is scored or skipped."""
     config: RunnableConfig = {
         "configurable": {"thread_id": "search"},
@@ -129,32 +129,23 @@ def _resumption(
 
 @contextmanager
 def _saver(folder: Path) -> Iterator[SqliteSaver]:
-    path = folder / "search.db"
-    with ExitStack() as stack:
+    with open_database(folder / "search.sqlite", FORMAT_VERSION, SqliteSaver) as saver:
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(folder / "search.lock", timeout=0))
-            database = stack.enter_context(closing(sqlite3.connect(path, check_same_thread=False)))
-            if not database.execute("SELECT 1 FROM sqlite_master").fetchall():
-                database.execute(f"PRAGMA user_version = {VERSION}")
-            (version,) = database.execute("PRAGMA user_version").fetchone()
+            claim = FileLock(folder / "running.lock", timeout=0).acquire()
         except Timeout:
             raise InputError(f"Another search is using {folder}. Wait, or use another checkpoint.") from None
-        except (OSError, sqlite3.Error) as error:
-            raise InputError(f"Cannot keep the search in {path}: {error}. Use another folder.") from error
-        if version != VERSION:
-            raise InputError(f"{path} has format {version}, not {VERSION}. Use another folder.")
-        yield SqliteSaver(database)
+        with claim:
+            yield saver
 
 
-def _search(state: dict[str, Any], direction: Direction) -> Search:
+def _search(state: dict[str, Any], direction: Direction) -> Optimization:
     history, pick = state["history"], min if direction == "minimize" else max
     best, by_round = None, dict[int, float | None].fromkeys(range(rounds_done(history) + 1))
     for trial in history:
         scores = [score for score in (best, trial["score"]) if score is not None]
         by_round[trial["round"]] = best = pick(scores, default=None)
     skipped = {fault: sum(trial.get("fault") == fault for trial in history) for fault in FAULTS}
-    return Search(
+    return Optimization(
         state["best"],
         state["score"],
         state["stopped"],

@@ -1,7 +1,6 @@
 """The Python face of the refine and reflexion graphs."""
 
 import sys
-import uuid
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, fields
@@ -16,8 +15,7 @@ from langgraph.types import Command
 
 from thinkact.agent import Agent
 from thinkact.context import checked
-from thinkact.environment import default_model
-from thinkact.errors import InputError, ModelError
+from thinkact.errors import InputError
 from thinkact.graph.refine import build_graph as build_refine
 from thinkact.graph.reflexion import build_graph as build_reflexion
 from thinkact.lessons import open_store
@@ -36,7 +34,7 @@ from thinkact.nodes.reflexion.state import ReflexionContext
 from thinkact.records import read_text
 from thinkact.result import Result
 from thinkact.steps import Status, Usage
-from thinkact.text import checked_question, printable
+from thinkact.text import checked_question, new_thread_id, printable
 from thinkact.trace import show_step
 
 AnyModel = str | BaseChatModel | Model
@@ -80,7 +78,7 @@ def refine(
     own = function_critic(critic) if callable(critic) else critic if isinstance(critic, Critic) else None
     settings = {"tests": _source(tests), "rounds": rounds, "dimensions": dimensions, "offline": offline}
     context = checked(RefineContext, settings | {"critic": "self" if own or critic is None else critic})
-    graph = build_refine(_model(default_model() if model is None else model), own)
+    graph = build_refine(load_model(model), own)
     graph.checkpointer = checkpointer or (InMemorySaver() if critic == "human" else None)
     request = checked_question(request, "request")
     own_draft = {} if draft is None else {"draft": checked_question(draft, "draft")}
@@ -111,11 +109,11 @@ def reflexion(
         raise InputError("With tests, the tests are the evaluator. Give one or the other.")
     if not isinstance(agent, Agent):
         raise InputError(f"reflexion takes an Agent first, not {type(agent).__name__}.")
-    actor = agent._setup
+    actor = agent.setup
     if actor.defaults["approve"]:
         raise InputError(_CANNOT_PAUSE)
     context = checked(ReflexionContext, {"trials": trials, "tests": _source(tests)})
-    setup = ReflexionSetup(actor, _evaluator(evaluator), None if reflector is None else _model(reflector))
+    setup = ReflexionSetup(actor, _evaluator(evaluator), None if reflector is None else load_model(reflector))
     graph = build_reflexion(setup)
     graph.checkpointer = agent.graph.checkpointer
     question, run = checked_question(question), _Run(graph, context, thread, verbose)
@@ -131,7 +129,7 @@ class _Run:
     """One request on one thread. If the thread has it unfinished, it goes on from where it stopped."""
 
     def __init__(self, graph: Any, context: Any, thread: str | None, verbose: bool) -> None:
-        self.thread = thread or uuid.uuid4().hex[:12]
+        self.thread = thread or new_thread_id()
         self._graph, self._context, self._verbose = graph, context, verbose
         # The graph's name keeps it apart from an agent's thread of the same name.
         thread_id = f"{graph.name}:{self.thread}"
@@ -148,15 +146,11 @@ class _Run:
         chunks = self._graph.stream(
             given, self._config, stream_mode=["updates", "values"], subgraphs=True, **options
         )
-        try:
-            for inner, mode, chunk in chunks:
-                if mode == "values" and not inner:
-                    state |= chunk
-                elif mode == "updates" and self._verbose:
-                    _show(chunk, bool(inner))
-        except ModelError as error:
-            error.thread = self.thread
-            raise
+        for inner, mode, chunk in chunks:
+            if mode == "values" and not inner:
+                state |= chunk
+            elif mode == "updates" and self._verbose:
+                _show(chunk, bool(inner))
         return state
 
 
@@ -184,15 +178,11 @@ def _show(updates: Mapping[str, Any], inner: bool) -> None:
             show_step({"type": "Lesson", "content": update["lessons"][-1]["lesson"]})
 
 
-def _model(model: AnyModel) -> Model:
-    return model if isinstance(model, Model) else load_model(model)
-
-
 def _evaluator(evaluator: Any) -> Critic | None:
     if evaluator is None or isinstance(evaluator, Critic):
         return evaluator
     is_function = callable(evaluator) and not isinstance(evaluator, BaseChatModel)
-    return function_critic(evaluator) if is_function else judge(_model(evaluator))
+    return function_critic(evaluator) if is_function else judge(load_model(evaluator))
 
 
 def _source(tests: str | Path | None) -> str | None:

@@ -1,6 +1,7 @@
 """Small things done to text from users, models and the web."""
 
 import re
+import uuid
 
 from thinkact.errors import InputError
 
@@ -33,3 +34,7 @@ def checked_question(question: object, name: str = "question") -> str:
     if not (text := printable(question)).strip():
         raise InputError(f"The {name} is empty.")
     return text
+
+
+def new_thread_id() -> str:
+    return uuid.uuid4().hex[:12]

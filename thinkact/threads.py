@@ -4,15 +4,15 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 
+from thinkact.database import open_database
 from thinkact.environment import data_folder
 from thinkact.errors import InputError, ThinkactError
 from thinkact.graph.react import graph
@@ -22,33 +22,21 @@ FORMAT_VERSION = 1
 MAX_NAME_LENGTH = 200
 
 
-@contextmanager
-def open_threads() -> Iterator["Threads"]:
-    """Any failure of the file, in the block too, becomes an error that names it."""
-    path = data_folder() / "threads.sqlite"
-    try:
-        with closing(_connect(path)) as connection:
-            yield Threads(connection, path)
-    except sqlite3.Error as error:
-        raise _store_error(path, error) from error
+def open_threads() -> AbstractContextManager["Threads"]:
+    return open_database(data_folder() / "threads.sqlite", FORMAT_VERSION, Threads)
 
 
 class Threads:
-    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
-        self._connection, self._path = connection, path
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
         self.checkpointer = SqliteSaver(connection, serde=_CheckedSerializer())
-        with FileLock(path.with_suffix(".lock")):  # two processes may both be the first
-            version = connection.execute("PRAGMA user_version").fetchone()[0]
-            if version > FORMAT_VERSION:
-                raise ThinkactError(
-                    f"{path} has format {version}, from a newer thinkact. Upgrade to open it."
-                )
-            self.checkpointer.setup()
-            if version == 0:
-                connection.executescript(
-                    "CREATE TABLE IF NOT EXISTS threads (name TEXT PRIMARY KEY, question, updated, options);"
-                    f"PRAGMA user_version = {FORMAT_VERSION};"
-                )
+        self.checkpointer.setup()
+        connection.execute(
+            "CREATE TABLE IF NOT EXISTS threads (name TEXT PRIMARY KEY, question, updated, options)"
+        )
+
+    def __contains__(self, name: str) -> bool:
+        return bool(self._connection.execute("SELECT 1 FROM threads WHERE name = ?", [name]).fetchone())
 
     def index(self) -> list[dict[str, str]]:
         """Each thread with its first question, the newest first."""
@@ -56,7 +44,7 @@ class Threads:
         return [dict(zip(("thread", "updated", "question"), row, strict=True)) for row in rows]
 
     def note(self, name: str, question: str, options: dict[str, Any]) -> None:
-        """Keeps the options of the latest question, which resuming it needs."""
+        """Keeps the options of the latest question, which resuming it and the next question need."""
         with self._connection:
             row = (name, question, datetime.now(UTC).isoformat(timespec="milliseconds"), json.dumps(options))
             self._connection.execute(
@@ -72,15 +60,17 @@ class Threads:
         return dict(json.loads(row[0]))
 
     def results(self, name: str) -> list[dict[str, Any]]:
-        """Each question with the fields of its result. The status of one that did not end is `unfinished`."""
+        """Each question with the fields of its result. One that was cut short is `unfinished`."""
         self.options(name)
         state = graph.copy({"checkpointer": self.checkpointer}).get_state(
             {"configurable": {"thread_id": name}}
         )
         results = list(state.values.get("results", []))
         if "asked" in state.values and not state.values["status"]:
-            steps = list(map(plain, state.values["trajectory"]))
-            results.append({"question": state.values["asked"], "status": "unfinished", "trajectory": steps})
+            result = {name: state.values[name] for name in ("answer", "sources", "usage", "details")}
+            result["status"] = "paused" if state.interrupts else "unfinished"
+            result["trajectory"] = list(map(plain, state.values["trajectory"]))
+            results.append({"question": state.values["asked"], **result})
         return results
 
     def delete(self, name: str) -> None:
@@ -95,9 +85,7 @@ class Threads:
         """Keeps other processes off one thread, where their steps would interleave."""
         if not name.strip() or not name.isprintable() or len(name) > MAX_NAME_LENGTH:
             raise InputError(f"A thread's name is 1 to {MAX_NAME_LENGTH} printable characters.")
-        lock = FileLock(
-            self._path.parent / "locks" / hashlib.sha256(name.encode()).hexdigest()[:16], timeout=0
-        )
+        lock = FileLock(data_folder() / "locks" / hashlib.sha256(name.encode()).hexdigest()[:16], timeout=0)
         try:
             lock.acquire()
         except Timeout:
@@ -116,23 +104,3 @@ class _CheckedSerializer(JsonPlusSerializer):
             return super().loads_typed(data)
         except (ValueError, TypeError, NotImplementedError) as error:
             raise sqlite3.DatabaseError(f"a checkpoint cannot be read: {error}") from error
-
-
-def _connect(path: Path) -> sqlite3.Connection:
-    try:
-        (path.parent / "locks").mkdir(parents=True, exist_ok=True)
-        path.touch(mode=0o600)
-    except OSError as error:
-        raise _store_error(path, error) from error
-    return sqlite3.connect(path, timeout=30, check_same_thread=False)
-
-
-def _store_error(path: Path, error: Exception) -> ThinkactError:
-    if type(error) is sqlite3.DatabaseError:
-        return ThinkactError(
-            f"{path} is damaged ({error}). It is left as it is: move it away to start afresh."
-        )
-    return ThinkactError(
-        f"Cannot use {path} ({error}). If the disk is full, free some room; or set THINKACT_HOME to another "
-        "folder. What was stored is kept."
-    )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from numbers import Real
 
 from thinkact.models.base import Model
 from thinkact.nodes.critics.base import Critic, Draft, Feedback
@@ -23,8 +24,8 @@ def judge(model: Model | None = None) -> Critic:
 
     def review(draft: Draft) -> Feedback:
         assert draft.result
-        own_score = draft.result.details.get("reward", draft.result.details.get("won"))
-        if own_score is not None and not model:
+        own_score = draft.result.details.get("reward")
+        if isinstance(own_score, Real) and 0 <= float(own_score) <= 1 and not model:
             return as_feedback(float(own_score))
         if draft.result.status != "answered":
             return Feedback("The attempt ran out of steps, or went round in circles.", score=0)

@@ -32,7 +32,7 @@ _SENTENCE = r'([^\n.] | "." [^ \n]){8,400} ". "'
 _RATING = re.compile(r"(?<![\d./])([0-5](?:\.\d)?)\s*(?:/|out of)\s*5(?![\d/])")
 
 
-def self_refine(dimensions: Sequence[str] = DIMENSIONS, code: bool = False) -> Critic:
+def self_refine(dimensions: Sequence[str] = DIMENSIONS) -> Critic:
     if isinstance(dimensions, str) or not dimensions or not all(name.strip() for name in dimensions):
         raise InputError(f"dimensions should be a list of names, such as {list(DIMENSIONS)}.")
     names = ", ".join(dimensions)
@@ -53,4 +53,4 @@ def self_refine(dimensions: Sequence[str] = DIMENSIONS, code: bool = False) -> C
         score = fmean(ratings) / BEST if is_whole else None
         return Feedback(reply.text, score == 1, score, reply.usage)
 
-    return Critic(review, f"Your work will be judged on: {names}.", REVISION_GUIDE, code)
+    return Critic(review, f"Your work will be judged on: {names}.", REVISION_GUIDE)

@@ -6,6 +6,7 @@ from typing import Any
 
 from thinkact.context import Context
 from thinkact.grammar import Move
+from thinkact.guard import recursion_limit
 from thinkact.nodes.critics.base import Critic, Draft, Feedback
 from thinkact.nodes.setup import Setup
 from thinkact.steps import FINISH, Step, observed, plain, tool_actions
@@ -41,7 +42,7 @@ Action: Finish[Correct]"""
 _VERDICT = re.compile(r"\W*(?:(?P<correct>correct)|wrong|incorrect|(?P<unknown>unknown))\b", re.IGNORECASE)
 
 
-def tool_critic(tools: Sequence[Any], build_react: Callable[[Setup], Any], code: bool = False) -> Critic:
+def tool_critic(tools: Sequence[Any], build_react: Callable[[Setup], Any]) -> Critic:
     names = [tool.name for tool in as_tools(tools).values()]
     runs_code = "Python" in names
 
@@ -55,7 +56,7 @@ def tool_critic(tools: Sequence[Any], build_react: Callable[[Setup], Any], code:
         react = build_react(Setup(model=draft.model, task=task))
         react.checkpointer = False  # a critique is one step of the graph that asked for it
         question = f"Request: {shorten(draft.request, 20_000)}\nDraft: {shorten(draft.text, 25_000)}"
-        config = {"recursion_limit": 5 * MAX_STEPS + 20}
+        config = {"recursion_limit": recursion_limit(MAX_STEPS)}
         run = react.invoke({"question": question}, config, context=Context(max_steps=MAX_STEPS))
         notes = {"trajectory": list(map(plain, run["trajectory"])), "sources": run["sources"]}
         notes |= {"sandbox": choose_sandbox().name} if runs_code else {}
@@ -69,7 +70,7 @@ def tool_critic(tools: Sequence[Any], build_react: Callable[[Setup], Any], code:
             f"{evidence}\n{run['answer']}", bool(verdict["correct"]), usage=run["usage"], notes=notes
         )
 
-    return Critic(review, "Get every fact and figure right.", code=code)
+    return Critic(review, "Get every fact and figure right.")
 
 
 def _complaint(verdict: str, episode: Episode) -> str | None:

@@ -30,7 +30,7 @@ class RefineSetup:
     critic: Critic | None = None
 
     def settings(self, context: object) -> dict[str, Any]:
-        settings = checked(RefineContext, self.defaults | chosen(context)).model_dump()
+        settings = checked(RefineContext, self.defaults | chosen(RefineContext, context)).model_dump()
         return settings | {"rounds": capped(settings["rounds"])}
 
     def kit(self, settings: dict[str, Any]) -> tuple[Model, Critic]:

@@ -5,6 +5,7 @@ from typing import Any
 from langchain_core.runnables import Runnable, RunnableLambda
 
 from thinkact.context import Context, checked
+from thinkact.guard import recursion_limit
 from thinkact.nodes.drafting import first_prompt, write
 from thinkact.nodes.reflexion.setup import ReflexionSetup
 from thinkact.nodes.reflexion.state import ReflexionState
@@ -52,7 +53,7 @@ def _arguments(state: ReflexionState) -> dict[str, Any]:
     # Not in the question: a task may read limits and names out of that.
     instructions = f"{state['settings']['instructions']}\n\n{_advice(state)}".strip()
     context = checked(Context, state["settings"] | {"instructions": instructions})
-    config = {"recursion_limit": 5 * context.max_steps + 20}
+    config = {"recursion_limit": recursion_limit(context.max_steps)}
     return {"input": {"question": state["asked"]}, "config": config, "context": context}
 
 

@@ -27,7 +27,7 @@ class ReflexionSetup:
     reflector: Model | None = None
 
     def settings(self, context: Any) -> dict[str, Any]:
-        own = checked(Trials, chosen(context))
+        own = checked(Trials, chosen(Trials, context))
         return self.actor.settings(context) | own.model_dump() | {"trials": capped(own.trials)}
 
     def evaluator_for(self, settings: dict[str, Any]) -> Critic:
@@ -45,8 +45,11 @@ class ReflexionSetup:
         return self.evaluator.code if self.evaluator else settings["tests"] is not None
 
     def topic(self, settings: dict[str, Any]) -> str:
-        """Lessons pass only between runs of the same task."""
-        return "code" if self.writes_code(settings) else self.actor.kit(settings).task.role
+        """Lessons pass only between runs of the same task with the same tools."""
+        if self.writes_code(settings):
+            return "code"
+        kit = self.actor.kit(settings)
+        return " ".join([kit.task.name or kit.task.role, *sorted(kit.tools)])
 
 
 def memory() -> Lessons | None:

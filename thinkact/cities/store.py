@@ -32,9 +32,9 @@ def read_layers(path: Path) -> list[Layer]:
     """The stored layers, lowest first."""
     try:
         stored = json.loads(path.read_bytes())
-        if stored["format"] != FORMAT:
+        if stored["version"] != FORMAT:
             raise ThinkactError(
-                f"{path} has format {stored['format']!r}, and this thinkact reads format {FORMAT}. "
+                f"{path} has format {stored['version']!r}, and this thinkact reads format {FORMAT}. "
                 "Upgrade thinkact, or delete the file and run `thinkact cities refresh`."
             )
         return [_checked(Layer(**layer)) for layer in stored["layers"]]
@@ -62,7 +62,7 @@ def add_layer(layer: Layer) -> None:
             kept[geoid] = kept.get(geoid, {}) | figures
         draft = path.with_suffix(".part")
         with draft.open("w", encoding="utf-8") as file:
-            json.dump({"format": FORMAT, "layers": [asdict(layers[key]) for key in sorted(layers)]}, file)
+            json.dump({"version": FORMAT, "layers": [asdict(layers[key]) for key in sorted(layers)]}, file)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

@@ -1,7 +1,7 @@
 """`thinkact ask`: one question."""
 
 import argparse
-import uuid
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from thinkact.cli.arguments import count
@@ -15,7 +15,7 @@ from thinkact.cli.conversation import (
 )
 from thinkact.cli.output import print_result
 from thinkact.errors import InputError
-from thinkact.methods import METHODS, solve
+from thinkact.methods import REACT_METHODS, solve
 from thinkact.text import checked_question
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def register(commands: Any) -> None:
     parser = commands.add_parser("ask", help="answer one question")
     parser.add_argument("question")
     add_agent_options(parser)
-    parser.add_argument("--method", choices=METHODS, default="react", metavar="M", help=", ".join(METHODS))
+    parser.add_argument("--method", choices=REACT_METHODS, default="react", metavar="M", help="%(choices)s")
     parser.add_argument("--trials", type=count, metavar="N", help="judge the answer, reflect, and try again")
     parser.add_argument("--json", action="store_true", help="print the whole result as JSON")
     parser.set_defaults(run=run)
@@ -42,16 +42,14 @@ def run(args: argparse.Namespace) -> None:
             "--method and --trials make several runs. Use one of them, with no --thread or --approve."
         )
     answer = _by_method if args.trials is None else _by_trials
-    print_result(answer(question, args), args.json, args.quiet)
+    print_result(replace(answer(question, args), thread=""), args.json, args.quiet)  # none is stored
 
 
 def _on_thread(question: str, args: argparse.Namespace) -> "Result":
     from thinkact.threads import open_threads
 
-    options = agent_options(args)
-    name = uuid.uuid4().hex[:8] if args.thread is None else args.thread
     with open_threads() as threads:
-        return Conversation(threads, name, options, verbose=not args.quiet).ask(question)
+        return Conversation.from_arguments(threads, args).ask(question)
 
 
 def _by_trials(question: str, args: argparse.Namespace) -> "Result":

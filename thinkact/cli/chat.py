@@ -2,10 +2,9 @@
 
 import argparse
 import sys
-import uuid
 from typing import Any
 
-from thinkact.cli.conversation import Conversation, add_agent_options, agent_options, prompt_line
+from thinkact.cli.conversation import Conversation, add_agent_options, prompt_line
 from thinkact.cli.output import print_result
 from thinkact.errors import InputError
 from thinkact.text import checked_question, printable
@@ -20,10 +19,11 @@ def register(commands: Any) -> None:
 def run(args: argparse.Namespace) -> None:
     from thinkact.threads import open_threads
 
-    name = uuid.uuid4().hex[:8] if args.thread is None else args.thread
     with open_threads() as threads:
-        conversation = Conversation(threads, name, agent_options(args), verbose=not args.quiet)
-        print(printable(f"Thread {name}. Type exit, or press Ctrl-D, to leave."), file=sys.stderr)
+        conversation = Conversation.from_arguments(threads, args)
+        print(
+            printable(f"Thread {conversation.name}. Type exit, or press Ctrl-D, to leave."), file=sys.stderr
+        )
         while (line := prompt_line("\n> ")) is not None and line.lower().lstrip("/") not in ("exit", "quit"):
             try:
                 if line:

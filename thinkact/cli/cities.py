@@ -89,13 +89,28 @@ def show(args: argparse.Namespace) -> None:
     from thinkact.cities.markdown import table_text
     from thinkact.cities.table import load_table
 
-    # Without quotes, the shell splits "New York" and "Austin, TX".
-    names = [" ".join(args.names)] if args.single else "|".join(args.names).replace(",|", ", ").split("|")
+    names = [" ".join(args.names)] if args.single else _names(args.names)
     rows = [find_city(name, guess=not args.single) for name in names]
     if args.json:
         print_json(rows[0] if args.single else rows)
     else:
         print_markdown(table_text([row["name"] for row in rows], table_of(rows, list(load_table().measures))))
+
+
+def _names(words: list[str]) -> list[str]:
+    """Without quotes, the shell splits "New York" and "Austin, TX". This joins them again."""
+    from thinkact.cities.places import NICKNAMES, places_by_name, simple, state_codes
+
+    def is_name(name: str) -> bool:
+        city, comma, state = name.rstrip(",").partition(",")
+        is_known = simple(city) in places_by_name() or simple(city) in NICKNAMES
+        return (is_known or " " not in city) and simple(state) in state_codes() if comma else is_known
+
+    names: list[str] = []
+    while words:
+        length = max((n for n in range(2, len(words) + 1) if is_name(" ".join(words[:n]))), default=1)
+        names, words = [*names, " ".join(words[:length]).rstrip(",")], words[length:]
+    return names
 
 
 def measures(args: argparse.Namespace) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from thinkact.cli.arguments import positive
 from thinkact.errors import ModelError
-from thinkact.text import printable
+from thinkact.text import new_thread_id, printable
 
 if TYPE_CHECKING:
     from thinkact import Agent, Result, Task
@@ -19,7 +19,7 @@ Options = dict[str, Any]
 
 _LIMITS = {
     "max_steps": (int, "model calls for a question before a best answer is forced (default 20)"),
-    "max_tokens": (int, "the same, in tokens"),
+    "max_total_tokens": (int, "the same, in tokens"),
     "max_seconds": (float, "the same, in seconds"),
     "tool_timeout": (float, "seconds that one Action may take (default 60)"),
     "search_max_length": (int, "characters kept from one web search (default 1000)"),
@@ -34,26 +34,32 @@ def add_agent_options(parser: argparse.ArgumentParser) -> None:
     subject.add_argument("--corpus", metavar="PATH", type=Path, help="answer from a folder of your own files")
     parser.add_argument("--thread", metavar="NAME", help="start or continue the conversation of this name")
     parser.add_argument("--instructions", metavar="FILE", type=Path, help="text to add to the prompt")
-    parser.add_argument("--approve", metavar="TOOL", action="append", default=[], help="ask before it runs")
-    parser.add_argument("--offline", action="store_true", help="let no tool go to the network")
+    parser.add_argument("--approve", metavar="TOOL", action="append", help="ask before it runs")
+    parser.add_argument(
+        "--offline", action=argparse.BooleanOptionalAction, help="let no tool go to the network"
+    )
     parser.add_argument("--quiet", action="store_true", help="do not show the steps")
     limits = parser.add_argument_group("limits")
     for name, (kind, meaning) in _LIMITS.items():
         limits.add_argument(f"--{name.replace('_', '-')}", metavar="N", type=positive(kind), help=meaning)
-    limits.add_argument("--summarize", action="store_true", help="summarise steps that no longer fit")
+    limits.add_argument(
+        "--summarize", action="store_true", default=None, help="summarise steps that no longer fit"
+    )
 
 
-def agent_options(args: argparse.Namespace) -> Options:
-    """The options as JSON, to be stored with the thread."""
+def agent_options(args: argparse.Namespace, earlier: Options | None = None) -> Options:
+    """The options as JSON, to be stored with the thread. Those that are not given stay as they were."""
     from thinkact.environment import default_model
     from thinkact.records import read_text
 
-    options = {name: getattr(args, name) for name in (*_LIMITS, "task", "offline", "summarize")}
-    options["model"] = default_model() if args.model is None else args.model
-    options["approve"] = [name.strip() for names in args.approve for name in names.split(",")]
-    options["corpus"] = args.corpus and str(args.corpus.resolve())
-    options["instructions"] = args.instructions and read_text(args.instructions).strip()
-    return {name: value for name, value in options.items() if value is not None}
+    given = {name: getattr(args, name) for name in (*_LIMITS, "model", "task", "offline", "summarize")}
+    given["approve"] = args.approve and [name.strip() for names in args.approve for name in names.split(",")]
+    given["corpus"] = args.corpus and str(args.corpus.resolve())
+    given["instructions"] = args.instructions and read_text(args.instructions).strip()
+    options = {"model": default_model(), **(earlier or {})}
+    if args.task or args.corpus:  # other tools
+        options = {name: value for name, value in options.items() if name not in ("corpus", "approve")}
+    return options | {name: value for name, value in given.items() if value is not None}
 
 
 def task_of(options: Options) -> "Task":
@@ -64,7 +70,7 @@ def task_of(options: Options) -> "Task":
         from thinkact.tasks.wikipedia import corpus_task
 
         return corpus_task(Path(options["corpus"]))
-    offline = options["offline"] or is_offline()
+    offline = options.get("offline") or is_offline()
     return named_task(options.get("task", "city"), options.get("search_max_length", 1000), offline)
 
 
@@ -82,26 +88,32 @@ def build_agent(options: Options, **keywords: Any) -> "Agent":
 
 class Conversation:
     def __init__(self, threads: "Threads", name: str, options: Options, verbose: bool) -> None:
-        self._threads, self._name, self._options, self._verbose = threads, name, options, verbose
+        self._threads, self.name, self._options, self._verbose = threads, name, options, verbose
         self._agent = build_agent(options, checkpointer=threads.checkpointer)
+
+    @classmethod
+    def from_arguments(cls, threads: "Threads", args: argparse.Namespace) -> "Conversation":
+        name = new_thread_id() if args.thread is None else args.thread
+        options = agent_options(args, threads.options(name) if name in threads else None)
+        return cls(threads, name, options, verbose=not args.quiet)
 
     def ask(self, question: str) -> "Result":
         def begin() -> "Result":
-            self._threads.note(self._name, question, self._options)
-            return self._agent.ask(question, thread=self._name, verbose=self._verbose)
+            self._threads.note(self.name, question, self._options)
+            return self._agent.ask(question, thread=self.name, verbose=self._verbose)
 
         return self._to_the_end(begin)
 
     def resume(self) -> "Result":
-        return self._to_the_end(lambda: self._agent.resume(self._name, verbose=self._verbose))
+        return self._to_the_end(lambda: self._agent.resume(self.name, verbose=self._verbose))
 
     def _to_the_end(self, begin: Callable[[], "Result"]) -> "Result":
-        way_back = f"To go on from here: thinkact threads resume {shlex.quote(self._name)}"
+        way_back = f"To go on from here: thinkact threads resume {shlex.quote(self.name)}"
         try:
-            with self._threads.claimed(self._name):
+            with self._threads.claimed(self.name):
                 result = begin()
                 while result.status == "paused" and (decision := _decide(result.details["pending"])):
-                    result = self._agent.resume(self._name, decision, verbose=self._verbose)
+                    result = self._agent.resume(self.name, decision, verbose=self._verbose)
         except ModelError as error:
             raise ModelError(f"{error} {way_back}") from error
         except KeyboardInterrupt:

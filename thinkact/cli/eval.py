@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     from thinkact.evaluate.log import Outcome
     from thinkact.evaluate.runner import Evaluation
 
-CONCURRENCY = 4
-
 
 def register(commands: Any) -> None:
     parser = commands.add_parser(
@@ -46,7 +44,8 @@ def register(commands: Any) -> None:
     add("--samples", type=count, default=21, metavar="N", help="answers in a vote (default: 21)")
     add("--rounds", type=count, default=3, metavar="N", help="for methods that reflect (default: 3)")
     add("--max-steps", type=count, metavar="N", help="model calls for one question")
-    add("--concurrency", type=count, metavar="N", help=f"episodes at once (default: {CONCURRENCY}; local: 1)")
+    add("--context-window", type=count, metavar="N", help="the model's, in tokens, if it is not known")
+    add("--concurrency", type=count, metavar="N", help="episodes at once (default: 4; local: 1)")
     add("--export", type=Path, metavar="FILE", help="write the successful episodes as chat JSON Lines")
     parser.set_defaults(run=run)
 
@@ -69,8 +68,7 @@ def run(args: argparse.Namespace) -> None:
         random.Random(args.seed).shuffle(items)
     items = items[: args.limit]
 
-    concurrency = args.concurrency or (1 if evaluation.model.embedded else CONCURRENCY)
-    outcomes = _run_with_progress(evaluation, methods, items, folder, concurrency)
+    outcomes = _run_with_progress(evaluation, methods, items, folder, args.concurrency)
     summaries = summaries_of(evaluation, outcomes)
     if args.json:
         print(json.dumps(summaries if len(summaries) > 1 else summaries[0], indent=2))
@@ -100,6 +98,7 @@ def _evaluation(args: argparse.Namespace) -> "Evaluation":
     chosen = {
         "instructions": args.instructions and read_text(args.instructions).strip(),
         "max_steps": args.max_steps,
+        "context_window": args.context_window,
     }
     options = {name: value for name, value in chosen.items() if value}
     checked(Context, options)
@@ -121,7 +120,11 @@ def _keep_answers_apart(evaluation: "Evaluation", folder: Path) -> None:
 
 
 def _run_with_progress(
-    evaluation: "Evaluation", methods: list[str], items: Sequence["Item"], folder: Path, concurrency: int
+    evaluation: "Evaluation",
+    methods: list[str],
+    items: Sequence["Item"],
+    folder: Path,
+    concurrency: int | None,
 ) -> dict[str, list["Outcome"]]:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress

@@ -10,15 +10,21 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib.metadata import version
+from typing import Any
 
 import thinkact.cli
 from thinkact.errors import InputError, ThinkactError
 from thinkact.text import printable
 
 
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options, allow_abbrev=False)  # else a new flag could break someone's script
+
+
 def build_parser() -> argparse.ArgumentParser:
     """Each command's module has `register(commands)`, and imports anything heavy only when it runs."""
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="thinkact", description="A ReAct agent that tells you which US city to live in, and more."
     )
     parser.add_argument("--version", action="version", version=f"thinkact {version('thinkact')}")

@@ -44,10 +44,11 @@ def print_result(result: "Result", as_json: bool = False, quiet: bool = False) -
     notes = [_ENDINGS[result.status]] if result.status in _ENDINGS else []
     if not quiet:
         unlinked = [source for source in result.sources if source["url"] not in result.answer]
-        # A task with details of its own presents its sources itself.
+        # The advisor's answer already lists its sources.
         notes += [f"Source: {s['title']} ({s['url']})" for s in unlinked if "outcome" not in result.details]
         calls, seconds = result.usage["model_calls"], result.usage["seconds"]
-        notes.append(f"{calls} model call{'s' * (calls != 1)}, {seconds:.1f} s, thread {result.thread}")
+        thread = f", thread {result.thread}" if result.thread else ""
+        notes.append(f"{calls} model call{'s' * (calls != 1)}, {seconds:.1f} s{thread}")
     if notes:
         print(printable("\n".join(["", *notes])), file=sys.stderr)
 

@@ -15,7 +15,7 @@ from thinkact.errors import InputError, ModelError
 from thinkact.text import printable, shorten
 
 if TYPE_CHECKING:
-    from thinkact.optimizer import Search
+    from thinkact.optimizer import Optimization
     from thinkact.problems.base import Problem
 
 SETTINGS = ("model", "rounds", "proposals", "patience", "target", "temperature")
@@ -65,7 +65,7 @@ class Session:
         elif isinstance(error, KeyboardInterrupt | ModelError):
             say(f"{self._best}The search is kept: run the same command again to resume.")
 
-    def search(self, problem: "Problem") -> "Search":
+    def search(self, problem: "Problem") -> "Optimization":
         from thinkact.optimizer import run_search
 
         if (self.folder / "search.db").exists():
@@ -90,10 +90,10 @@ class Session:
         self._answers += 1
         self._live.update(self._bar, answers=f"{self._answers:,} answers scored")
 
-    def report(self, search: "Search") -> dict[str, Any]:
+    def report(self, search: "Optimization") -> dict[str, Any]:
         return {"problem": self._args.problem, "model": self.settings.model, **asdict(search)}
 
-    def write_chart(self, search: "Search", problem: "Problem") -> None:
+    def write_chart(self, search: "Optimization", problem: "Problem") -> None:
         from thinkact.evaluate.charts import line_chart
 
         if not self._args.chart:
@@ -105,7 +105,7 @@ class Session:
         )
         say(f"Chart: {self._args.chart}")
 
-    def _show(self, search: "Search", problem: "Problem") -> None:
+    def _show(self, search: "Optimization", problem: "Problem") -> None:
         if search.score is None:
             return
         latest = search.history[-1]["round"]
@@ -119,7 +119,7 @@ class Session:
             say(f"{stage}: scored {new} of {len(trials)}; best {best}")
 
 
-def summary(search: "Search") -> str:
+def summary(search: "Optimization") -> str:
     assert search.stopped
     rounds, calls = len(search.best_by_round) - 1, search.usage["model_calls"]
     found = search.best_by_round.index(search.score)

@@ -16,7 +16,8 @@ EXPORT_VERSION = 1
 
 def register(commands: Any) -> None:
     parser = commands.add_parser("threads", help="list, show, export, resume or delete conversations")
-    parser.set_defaults(run=run, action=list_threads, json=False)
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.set_defaults(run=run, action=list_threads)
     actions = parser.add_subparsers(metavar="ACTION")
 
     def add(name: str, action: Any, meaning: str) -> Any:
@@ -25,7 +26,7 @@ def register(commands: Any) -> None:
         if name != "list":
             command.add_argument("name")
         if name in ("list", "show", "resume"):
-            command.add_argument("--json", action="store_true", help="print JSON")
+            command.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print JSON")
         return command
 
     add("list", list_threads, "name each thread, the newest first")
@@ -65,7 +66,7 @@ def show(threads: "Threads", args: argparse.Namespace) -> None:
         for step in result["trajectory"]:
             print(printable(f"{step['type']}: {step['content']}"))
         print(f"Status: {result['status']}\n")
-        print_markdown(result.get("answer", "") + "\n")
+        print_markdown(result["answer"] + "\n")
 
 
 def export(threads: "Threads", args: argparse.Namespace) -> None:

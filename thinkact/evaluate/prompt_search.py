@@ -22,7 +22,6 @@ from thinkact.text import shorten
 
 EXAMPLES = 3
 LONGEST_INSTRUCTION = 4000
-CONCURRENCY = 4
 SIGNIFICANT = 0.05
 GRAMMAR = r'root ::= "<instruction>" [A-Z] [^<>\x00-\x1f]{10,200} "</instruction>"'
 
@@ -92,7 +91,6 @@ class PromptSearch:
                 self.method,
                 items,
                 folder / "episodes" / digest(instruction),
-                concurrency=1 if evaluation.model.embedded else CONCURRENCY,
                 progress=lambda _: tick(),
             )
         except ThinkactError as error:

@@ -14,7 +14,7 @@ from thinkact.errors import InputError, ThinkactError
 from thinkact.evaluate import named_benchmark
 from thinkact.evaluate.base import Benchmark, Item
 from thinkact.evaluate.log import Log, Outcome, digest
-from thinkact.methods import solve
+from thinkact.methods import REACT_METHODS, solve
 from thinkact.methods.base import Problem
 from thinkact.models.base import Model
 from thinkact.prompts import system_prompt
@@ -23,9 +23,9 @@ from thinkact.tools.corpus import Corpus
 from thinkact.tools.documents import document_files
 from thinkact.tools.wikipedia import Wikipedia
 
+CONCURRENCY = 4
 MAX_ERRORS_IN_A_ROW = 10
 LIVE = "wikipedia"
-SINGLE_RUNS = ("standard", "cot", "act", "react")
 
 
 @dataclass(frozen=True)
@@ -81,13 +81,14 @@ class Evaluation:
         items: Sequence[Item],
         folder: Path,
         *,
-        concurrency: int = 1,
+        concurrency: int | None = None,
         others: Mapping[str, Sequence[Outcome]] | None = None,
         progress: Callable[[Outcome], None] = lambda _: None,
     ) -> list[Outcome]:
         """The items' outcomes, in order. `others` are other methods' outcomes on the same items."""
         self.check(method)
         keys = _keys(items)
+        concurrency = concurrency or (1 if self.model.embedded else CONCURRENCY)
 
         def attempt(index: int) -> Outcome:
             solved = {name: _result(outcomes[index]) for name, outcomes in (others or {}).items()}
@@ -126,10 +127,11 @@ class Evaluation:
             "method": method,
             "model": self.model_name,
             "data": self._data_digest,
-            "corpus": self.corpus,
+            "corpus": self.corpus and str(Path(self.corpus)),
             "prompt": digest(system_prompt(item.task, list(as_tools(item.task.tools).values()))),
             "options": {**self.benchmark.options, **self.options},
-            **({} if method in SINGLE_RUNS else {"samples": self.samples, "rounds": self.rounds}),
+            **({"samples": self.samples} if "cot-sc" in method else {}),
+            **({} if method in (*REACT_METHODS, "draft") else {"rounds": self.rounds}),
         }
 
     @cached_property

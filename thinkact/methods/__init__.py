@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from thinkact.methods.base import Problem
 
 # Named, not imported, so that `--help` is quick. A method comes after those that it is made of.
-METHODS = {
+REACT_METHODS = {
     "standard": "thinkact.methods.single:standard",
     "cot": "thinkact.methods.single:cot",
     "cot-sc": "thinkact.methods.voting:cot_sc",
@@ -18,6 +18,8 @@ METHODS = {
     "react": "thinkact.methods.single:react",
     "react-cot-sc": "thinkact.methods.voting:react_cot_sc",
     "cot-sc-react": "thinkact.methods.voting:cot_sc_react",
+}
+METHODS = REACT_METHODS | {
     "draft": "thinkact.methods.reflecting:draft",
     "resample": "thinkact.methods.reflecting:resample",
     "self-refine": "thinkact.methods.reflecting:self_refine",

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from thinkact.environment import default_model
 from thinkact.errors import InputError
 from thinkact.models.base import Message, Model, Reply, one_line
 from thinkact.models.chat import ChatModel
@@ -16,8 +17,11 @@ __all__ = ["Message", "Model", "Reply", "load_model"]
 _NAMES = "local, local:REPO_OR_PATH, bedrock, bedrock:ID, openai:NAME, or another LangChain PROVIDER:NAME"
 
 
-def load_model(model: "str | BaseChatModel") -> Model:
-    """Quick. Clients are built and weights loaded on first use, once for each name."""
+def load_model(model: "str | BaseChatModel | Model | None") -> Model:
+    """Quick. Clients are built and weights loaded on first use, once for each name. None is the default."""
+    if isinstance(model, Model):
+        return model
+    model = default_model() if model is None else model
     if not isinstance(model, str):
         from langchain_core.language_models import BaseChatModel
 

@@ -55,7 +55,7 @@ class EmbeddedModel(Model):
         max_tokens: int | None = None,
     ) -> Reply:
         turns = [{"role": role, "content": _as_text(text)} for role, text in messages]
-        pieces = [Piece("", grammar or "")] if not grammar or isinstance(grammar, str) else grammar
+        pieces = [Piece("", grammar or "")] if isinstance(grammar, str | None) else grammar
         with _queue:
             runtime, prefixes = self._loaded
             started = time.monotonic()

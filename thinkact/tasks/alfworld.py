@@ -71,7 +71,9 @@ def alfworld_task(game: str) -> Task:
     def present(_: str | None, episode: Episode) -> Answer:
         leave(game)
         won = episode.state["won"]
-        return Answer("The chore is done." if won else "The chore is not done.", details={"won": won})
+        return Answer(
+            "The chore is done." if won else "The chore is not done.", details={"reward": float(won)}
+        )
 
     return Task(
         ROLE,

@@ -1,9 +1,10 @@
 """A task: all that the loop knows about what it is doing."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
+from thinkact.errors import InputError
 from thinkact.grammar import Move
 from thinkact.steps import Source, Step
 
@@ -25,7 +26,8 @@ class Answer:
     """What the person gets."""
 
     text: str
-    sources: Sequence[Source] = ()
+    sources: Sequence[Source] | None = None
+    """By default, those that the tools gave."""
     details: dict[str, Any] = field(default_factory=dict)
 
 
@@ -36,6 +38,9 @@ class Task:
     """Plain functions, LangChain tools or `Tool`s."""
     examples: Sequence[str] = ()
     """Worked examples, as lines that begin `Question:`, `Thought:`, `Action:` or `Observation:`."""
+    _: KW_ONLY
+    name: str = ""
+    """Reflexion files its lessons under this and the tools' names. By default, under the role."""
     prepare: Callable[[Episode], str] | None = None
     """Gives the text that the model reads as the question."""
     check: Callable[[str, Episode], str | None] | None = None
@@ -52,3 +57,10 @@ class Task:
     """The Actions that the embedded model may write next. By default, any tool or Finish."""
     guided: "Task | None" = None
     """Takes this task's place on the embedded model, which needs more help."""
+
+    def __post_init__(self) -> None:
+        for name in ("tools", "examples"):
+            if isinstance(value := getattr(self, name), str) or not isinstance(value, Collection):
+                raise InputError(f"A task's {name} should be a list, even of one.")
+        if self.thoughts not in ("always", "sometimes", "never"):
+            raise InputError(f"thoughts should be always, sometimes or never, not {self.thoughts!r:.60}.")

@@ -13,7 +13,7 @@ from thinkact.errors import InputError, ToolError
 from thinkact.grammar import Move
 from thinkact.steps import FINISH, observed
 from thinkact.tasks.base import Answer, Episode, Task
-from thinkact.tasks.city_answer import check, earlier_query, present, read_by_rules, steps_of
+from thinkact.tasks.city_answer import check, current_query, earlier_query, present, read_by_rules, steps_of
 from thinkact.text import shorten
 from thinkact.tools.base import Tool
 from thinkact.tools.web import web_search
@@ -71,6 +71,7 @@ def city_task(search_max_length: int, offline: bool) -> Task:
     measures = ", ".join(f"{m.key} ({m.unit}{', *' * m.needs_refresh})" for m in MEASURES.values())
     description = f"Filters and ranks US cities. {GUIDE}\nMeasures (* may have no data yet): {measures}."
     task = Task(
+        name="city",
         role=ROLE,
         tools=[Tool("Cities", description, _cities, argument="query"), search],
         examples=[EXAMPLE],
@@ -128,11 +129,12 @@ def _present_guided(words: str | None, episode: Episode, offline: bool) -> Answe
 
 
 def _guided_moves(episode: Episode, offline: bool) -> list[Move]:
-    if "reply" in episode.state:
-        return [Move(FINISH, choices=[episode.state["reply"]])]
-    if not steps_of("cities", episode):
-        return [Move("Cities", choices=[episode.state["query"]])]
-    found = shortlist(parse_query(episode.state["query"]))
+    read = episode.state or read_by_rules(episode)  # a run that began on another model has read nothing
+    if "reply" in read:
+        return [Move(FINISH, choices=[read["reply"]])]
+    if not steps_of("cities", episode) or (query := current_query(episode)) is None:
+        return [Move("Cities", choices=[read["query"]])]
+    found = shortlist(query)
     if not found.matches:
         return [Move(FINISH, choices=["No city in the table is known to meet every limit."])]
     pick, searches = found.cities[0]["name"], steps_of("search", episode)

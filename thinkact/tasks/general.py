@@ -3,6 +3,7 @@
 from thinkact.tasks.base import Task
 
 GENERAL = Task(
+    name="general",
     role="Answer the question, using the Actions where they help. Say so if you cannot find out.",
     examples=[
         """\

@@ -14,6 +14,7 @@ Action: Finish[240 miles, by Missouri State Parks (https://mostateparks.com/park
 
 def web_task(search_max_length: int, offline: bool) -> Task:
     return Task(
+        name="web",
         role=(
             "Answer the question from what you find on the web, and link to the pages that you used. "
             "If you could not search, or found nothing, say that your answer is unchecked."

@@ -45,7 +45,7 @@ Action: Finish[The deposit was $300, according to "Autumn errands".]"""
 
 
 def wikipedia_task(offline: bool = False) -> Task:
-    return Task(WIKIPEDIA_ROLE, page_tools(Wikipedia(offline)), [WIKIPEDIA_EXAMPLE])
+    return Task(WIKIPEDIA_ROLE, page_tools(Wikipedia(offline)), [WIKIPEDIA_EXAMPLE], name="wikipedia")
 
 
 def corpus_task(path: str | Path) -> Task:
@@ -59,4 +59,5 @@ def corpus_task(path: str | Path) -> Task:
         return episode.question
 
     tools = [replace(search, description=description, argument="words"), lookup]
-    return Task(CORPUS_ROLE, tools, [CORPUS_EXAMPLE], prepare=prepare)
+    name = f"corpus {Path(path).expanduser().resolve()}"
+    return Task(CORPUS_ROLE, tools, [CORPUS_EXAMPLE], name=name, prepare=prepare)

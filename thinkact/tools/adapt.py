@@ -59,14 +59,14 @@ def _run(tool: BaseTool, schema: Schema, argument: str) -> Any:
     try:
         return tool.invoke(_request(tool, arguments))
     except ValidationError as error:
-        raise _wrong_arguments(error) from None
+        raise _explained(error, tool) from None
 
 
 async def _invoke_async(tool: BaseTool, arguments: dict[str, Any]) -> Any:
     try:
         return await tool.ainvoke(_request(tool, arguments))
     except ValidationError as error:
-        raise _wrong_arguments(error) from None
+        raise _explained(error, tool) from None
 
 
 def _request(tool: BaseTool, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -109,6 +109,9 @@ def _validate(arguments: dict[str, Any], schema: Schema) -> None:
         raise ToolError(f"Wrong arguments. {'.'.join(map(str, error.path))}: {error.message}") from None
 
 
-def _wrong_arguments(error: ValidationError) -> ToolError:
+def _explained(error: ValidationError, tool: BaseTool) -> Exception:
+    schema = tool.get_input_schema()
+    if error.title not in (schema.__name__, getattr(schema, "model_config", {}).get("title")):
+        return error  # from the tool's own work, so other arguments would not help
     faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
     return ToolError(f"Wrong arguments. {faults}")

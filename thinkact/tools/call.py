@@ -3,7 +3,6 @@
 import inspect
 import json
 from concurrent.futures import wait
-from dataclasses import replace
 from typing import Any
 
 from langchain_core.messages import ToolMessage
@@ -11,6 +10,7 @@ from langgraph.errors import GraphBubbleUp
 
 from thinkact.background import await_from_thread, in_thread
 from thinkact.errors import ToolError
+from thinkact.steps import Source
 from thinkact.tools.base import Tool, ToolResult
 
 
@@ -19,11 +19,12 @@ def call_tool(tool: Tool, argument: str, state: dict[str, Any], timeout: float) 
         value = tool.run(argument, state) if tool.stateful else tool.run(argument)
         if inspect.isawaitable(value):
             value = await_from_thread(value, timeout + 0.1)  # cancelled just after the wait below gives up
-        return (
-            replace(value, text=_text(value.text))
-            if isinstance(value, ToolResult)
-            else ToolResult(_text(value))
-        )
+        result = value if isinstance(value, ToolResult) else ToolResult(value)
+        json.dumps(state)  # what cannot be checkpointed fails here, as the tool's own fault
+        sources: list[Source] = [
+            {"title": str(one["title"]), "url": str(one["url"])} for one in result.sources
+        ]
+        return ToolResult(_text(result.text), sources, result.done)
 
     future = in_thread(run)
     if not wait([future], timeout).done:

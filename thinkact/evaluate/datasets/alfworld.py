@@ -60,7 +60,7 @@ def _item(game: Path) -> Item | None:
 
 BENCHMARK = Benchmark(
     load,
-    lambda _, result: {"success": float(result.details["won"])},
+    lambda _, result: {"success": result.details["reward"]},
     ["success"],
     beside=game_files,
     methods=ACTING_METHODS,
