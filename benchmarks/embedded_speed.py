@@ -1,6 +1,6 @@
 """What the embedded model's settings cost and gain. Each setting runs in a process of its own.
 
-python benchmarks/embedded_speed.py speed|attention|busy|quality|prefix|answer|memory [--model HUB_REPO]
+python benchmarks/embedded_speed.py speed|native|attention|busy|quality|answer [--model HUB_REPO]
 """
 
 import argparse
@@ -19,7 +19,6 @@ from pathlib import Path
 from pydoc_data.topics import topics
 from typing import Any
 
-from thinkact.models import load_model
 from thinkact.models.embedded import FALLBACK, WINDOW
 from thinkact.models.runtime import Runtime
 from thinkact.models.weights import find_weights
@@ -61,6 +60,22 @@ def rates(model: str, read: int = 128, spins: str = "", **settings: Any) -> Figu
     return figures | {"peak GB": peak_gb()}
 
 
+def native_rates(model: str, read: int = 128) -> Figures:
+    from llama_cpp import Llama
+
+    cores = os.cpu_count()
+    path = str(find_weights(model).fetch())
+    llama = Llama(path, n_ctx=WINDOW, n_threads=cores, n_threads_batch=cores, use_mmap=False, verbose=False)
+    tokens = llama.tokenize(TEXT.encode())
+    started = time.monotonic()
+    llama.eval(tokens[:read])
+    figures = {"read/s": read / (time.monotonic() - started)}
+    started = time.monotonic()
+    for token in tokens[read : read + 24]:  # one at a time, as in writing
+        llama.eval([token])
+    return figures | {"written/s": 24 / (time.monotonic() - started)}
+
+
 def perplexity(model: str, length: int = 200, **settings: Any) -> Figures:
     """A token outside the likeliest 200 counts as the 200th."""
     runtime = start(model, **settings)
@@ -73,26 +88,6 @@ def perplexity(model: str, length: int = 200, **settings: Any) -> Figures:
     return {"perplexity": math.exp(-total / length)}
 
 
-def first_reply(model: str, system: str) -> Figures:
-    started = time.monotonic()
-    reply = load_model(f"local:{model}").ask(
-        [("system", system), ("user", "What is an object?")], max_tokens=8
-    )
-    return {"seconds": time.monotonic() - started, "peak GB": peak_gb()} | {
-        name: reply.usage[name] for name in ("input_tokens", "cached_tokens")
-    }
-
-
-def many_questions(model: str) -> Figures:
-    loaded, peaks = load_model(f"local:{model}"), {}
-    for number in range(1, 51):
-        system = TEXT[number % 3 * 400 :][:400]
-        loaded.ask([("system", system), ("user", f"What is {number} doubled?")], max_tokens=4)
-        if number in (3, 50):
-            peaks[f"peak GB after {number}"] = peak_gb()
-    return peaks
-
-
 def show(label: str, figures: Figures) -> None:
     print(f"{label:32}", json.dumps({name: round(value, 2) for name, value in figures.items()}), flush=True)
 
@@ -102,6 +97,13 @@ def speed(model: str) -> None:
         for threads in (1, 2):
             figures = alone(rates, f"{model}:{quantisation}", threads=threads)
             show(f"{quantisation}, {threads} threads", figures)
+
+
+def native(model: str) -> None:
+    """Beside llama-cpp-python, which compiles for this machine: pip install llama-cpp-python"""
+    for quantisation in ("Q8_0", "Q4_0"):
+        show(f"{quantisation}, xllamacpp", alone(rates, f"{model}:{quantisation}"))
+        show(f"{quantisation}, llama-cpp-python", alone(native_rates, f"{model}:{quantisation}"))
 
 
 def attention(model: str) -> None:
@@ -131,26 +133,13 @@ def quality(model: str) -> None:
         show(quantisation, alone(perplexity, f"{model}:{quantisation}"))
 
 
-def prefix(model: str) -> None:
-    system = f"{time.time_ns()}\n{TEXT[:2000]}"
-    for label in ("no saved prefix", "saved prefix"):
-        show(label, alone(first_reply, model, system))
-
-
 def answer(model: str) -> None:
     """The README's command, offline. Instructions that are new make sure that no prefix is saved at first."""
     question = "Which city should I live in? I enjoy outdoor activities."
     with tempfile.TemporaryDirectory() as home:
         (instructions := Path(home, "new.txt")).write_text(f"Run {time.time_ns() % 10**6}.")
-        command = [
-            Path(sys.executable).with_name("thinkact"),
-            "ask",
-            question,
-            "--json",
-            "--quiet",
-            "--offline",
-        ]
-        command += ["--model", f"local:{model}", "--instructions", instructions]
+        command = [Path(sys.executable).with_name("thinkact"), "ask", question, "--json", "--quiet"]
+        command += ["--offline", "--model", f"local:{model}", "--instructions", instructions]
         for label in ("no saved prefix", "saved prefix"):
             started = time.monotonic()
             usage = json.loads(subprocess.check_output(command, env=os.environ | {"THINKACT_HOME": home}))[
@@ -159,14 +148,9 @@ def answer(model: str) -> None:
             show(label, {"whole command s": time.monotonic() - started, **usage})
 
 
-def memory(model: str) -> None:
-    show("50 calls, 3 system prompts", alone(many_questions, model))
-
-
 if __name__ == "__main__":
     benchmarks = {
-        benchmark.__name__: benchmark
-        for benchmark in (speed, attention, busy, quality, prefix, answer, memory)
+        benchmark.__name__: benchmark for benchmark in (speed, native, attention, busy, quality, answer)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
