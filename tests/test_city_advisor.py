@@ -229,3 +229,18 @@ def test_a_refreshed_measure_works_at_once(tmp_path, capsys):
     result = advise("median_aqi <= 30")
     assert result.details["cities"][0]["name"] == "Bend, OR" and "EPA AirData, 2025" in result.answer
     assert all(city["median_aqi"] == 21 for city in result.details["cities"])
+
+
+@pytest.mark.parametrize(
+    "query", ["taxes_wages = false; rent <= 1700", "july_mean_f <= 76", "high january_mean_f"]
+)
+def test_nobody_is_sent_off_the_mainland_without_a_reason(query):
+    assert advise(query).details["cities"][0]["state"] not in ("AK", "HI")
+
+
+def test_within_a_distance_nearer_is_better():
+    assert advise("miles_to(Knoxville, TN) <= 150").details["cities"][0]["name"] == "Knoxville, TN"
+
+
+def test_a_college_towns_poverty_rate_is_no_drawback():
+    assert "poverty" not in advise("city in Ann Arbor, MI").details["reasons"][0]["drawback"]

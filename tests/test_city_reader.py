@@ -80,6 +80,8 @@ def test_labelled_questions(item, request):
         ),
         (["We have $400k to spend on a house."], ["home_value <= 400000"]),
         (["Somewhere in the Pacific Northwest."], ["state in OR | WA"]),
+        (["We are 5 persons, and can rent for $2,000."], ["rent_2br <= 2000"]),
+        (["I grew up in the South and I'm never going back."], ["region not in South"]),
         (["Within two hours of Chicago."], ["miles_to(Chicago, IL) <= 100"]),
         (["Somewhere no bigger than Tulsa."], ["population <= Tulsa, OK"]),
         (["Houses under $300k in Ohio.", "250 is more like it."], ["state in OH", "home_value <= 250000"]),

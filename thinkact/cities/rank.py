@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Callable
 from dataclasses import replace
 
-from thinkact.cities.figures import curve_of, figure, has_figures, known, per_table, rank_among
+from thinkact.cities.figures import curve_of, figure, has_figures, known, per_table, place_in, rank_among
 from thinkact.cities.language import find_city
 from thinkact.cities.likeness import Likeness
 from thinkact.cities.places import is_hub
@@ -26,8 +26,10 @@ APPEAL = {
     "commute_minutes": 0.08,
     "july_mean_f": 0.08,
     "job_growth_percent": 0.05,
+    "mainland": 0.35,
 }
-"""What a sensible friend weighs unasked: a real city rather than a suburb, doing well, and not too dear."""
+"""What a sensible friend weighs unasked: a real city, not a suburb, doing well, not too dear or remote."""
+NEARNESS = 0.2
 
 
 def candidates(query: Query) -> list[Row]:
@@ -51,6 +53,10 @@ def ranked(rows: list[Row], query: Query, appeal: bool = True) -> list[Row]:
     # Among a handful of matches, a small gap would outweigh all else. In a comparison it should.
     scale = rows if len(rows) >= 20 or query.compare else load_table().rows
     wishes = [(_preference_score(p, scale), p.weight) for p in scored_preferences(query)]
+    # Someone who will go 150 miles from their mother would still sooner go 50.
+    distances = {limit.measure for limit in query.limits if place_in(limit.measure) and "<" in limit.op}
+    distances -= {preference.measure for preference in query.preferences}
+    nearness = [_preference_score(Preference(key, "low"), scale) for key in sorted(distances)]
     asked = sum(weight for _, weight in wishes)
     wishes += [(_likeness_score(find_city(name), query, rows), 2 * max(asked, 1)) for name in query.like]
     strongest = max([1, *(preference.weight for preference in query.preferences)])
@@ -59,7 +65,8 @@ def ranked(rows: list[Row], query: Query, appeal: bool = True) -> list[Row]:
     general = [_appeal(part) for part in APPEAL if part not in spoken_for]
 
     def score(row: Row) -> float:
-        return _blend(wishes, row) + appeal_weight * sum(part[row["geoid"]] for part in general)
+        unasked = sum(part[row["geoid"]] for part in general) + NEARNESS * sum(near(row) for near in nearness)
+        return _blend(wishes, row) + appeal_weight * unasked
 
     return sorted(rows, key=score, reverse=True)
 
@@ -138,7 +145,7 @@ def _likeness_score(model: Row, query: Query, rows: list[Row]) -> Score:
 @per_table
 def _appeal(part: str) -> dict[str, float]:
     rows = load_table().rows
-    score: Score | None = {"hub": is_hub, "population": _size}.get(part)
+    score: Score | None = {"hub": is_hub, "population": _size, "mainland": _is_mainland}.get(part)
     score = score or _preference_score(
         Preference(part, "high" if TRAITS[part].usually == "high" else "low"), rows
     )
@@ -148,6 +155,10 @@ def _appeal(part: str) -> dict[str, float]:
 def _size(row: Row) -> float:
     """From 0 at 15,000 people to 1 at about 250,000."""
     return min(max(math.log(row["population"] / 15_000, 16), 0), 1)
+
+
+def _is_mainland(row: Row) -> bool:
+    return row["state"] not in ("AK", "HI")
 
 
 def _same_metro(a: Row, b: Row) -> bool:

@@ -10,6 +10,8 @@ from thinkact.cities.traits import TRAITS
 
 STRENGTH, WEAKNESS = 0.72, 0.62
 """A figure earns a word like "warm" or "cold" once it is further that way than this share of cities."""
+COLLEGE_TOWN = 15
+"""The percentage of residents who are students."""
 _STRENGTHS = ("weekly_wage", "degree_percent", "home_value", "commute_minutes", "mild_months", "sunshine")
 
 
@@ -44,6 +46,8 @@ def drawback(row: Row, query: Query) -> str:
         for key, trait in TRAITS.items()
         if trait.warn and has_figures(key) and key not in _own_terms(query)
     ]
+    if (row["students_percent"] or 0) >= COLLEGE_TOWN:  # students count as poor
+        faults = [fault for fault in faults if fault[0] != "poverty_percent" or fault[2]]
     marked = [fault for fault in faults if _standing(row, *fault[:2]) >= WEAKNESS]
     if not marked:
         return "nothing stands out in these figures"

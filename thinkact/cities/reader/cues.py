@@ -156,7 +156,8 @@ STAYING = (
     r"|can't (leave|move out)"
 )
 GOING_BACK = (
-    r"(live|move|go|be|includ\w+|list|suggest)( \w+)? (there|back|either|them|those|it)|neither"
+    r"(liv(e|ing)|mov(e|ing)|go(ing)?|be|includ\w+|list|suggest)( \w+)? (there|back|either|them|those|it)"
+    r"|neither"
     rf"|({AGAINST}) (it|them|both|those)|^ ?(i|we) (won't|will not|do not|don't)( be)?$"
 )
 LIKEWISE = r"same (goes )?(for|with)|ditto|likewise|(as|so) (is|are)|nor is"

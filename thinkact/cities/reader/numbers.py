@@ -98,6 +98,8 @@ def _is_fact(quantity: Quantity) -> bool:
         return True
     if starts_with(cues.COUNTED, after) or quantity.unit == "times":
         return True
+    if quantity.unit == "people" and quantity.values[-1] < 100:  # a household, not a town
+        return True
     wish = last(cues.WISH, before)
     if last(cues.FACT, before) > wish:
         bounded = ends_with(f"{cues.LESS_THAN}|{cues.AT_MOST}|{cues.AT_LEAST}", before, 1)

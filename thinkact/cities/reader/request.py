@@ -34,8 +34,10 @@ def read_request(request: str, earlier: Query | None = None, pick: str | None = 
     numbers = list(read_numbers(text, anchors(mentions), old.limits))
     limits = [limit for _, read in numbers for limit in read]
     costs = _costs(text, [*limits, *old.limits])
-    limits += relative_limits(text, mentions, costs, None if old.compare else pick)
-    wishes = [wish for wish in read_topics(text, costs) if not _only_names_a_limit(wish, numbers)]
+    relative = list(relative_limits(text, mentions, costs, None if old.compare else pick))
+    limits += relative
+    stated = [*numbers, *((m.spot(text), relative) for m in mentions if m.role == "than")]
+    wishes = [wish for wish in read_topics(text, costs) if not _only_names_a_limit(wish, stated)]
     query = Query(tuple(limits), unread=tuple(_quoted(spot) for spot, read in numbers if not read))
     query += place_wishes(mentions, [*limits, *old.limits])
     for wish in wishes:
@@ -62,12 +64,12 @@ def _costs(text: str, limits: list[Limit]) -> list[str]:
     return [rent, "home_value"] if rents == buys else [rent] if rents else ["home_value"]
 
 
-def _only_names_a_limit(wish: Wish, numbers: list[tuple[Spot, list[Limit]]]) -> bool:
+def _only_names_a_limit(wish: Wish, stated: list[tuple[Spot, list[Limit]]]) -> bool:
     """In "under 20 inches of rain" the rain is no wish of its own."""
     families = {_family(preference.measure) for preference in wish.query.preferences}
     return not wish.waved_off and any(
         spot.start - len(spot.before()) <= wish.spot.start <= spot.end + len(spot.after())
-        for spot, limits in numbers
+        for spot, limits in stated
         if any(_family(limit.measure) in families for limit in limits)
     )
 

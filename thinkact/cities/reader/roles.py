@@ -102,7 +102,9 @@ def _is_refused_later(spot: Spot) -> bool:
 
 
 def _from_the_whole(text: str, mention: Mention, mentions: list[Mention]) -> str:
-    if mention.kind == "abroad" and has(rf"{cues.PAST}|visit\w*", mention.spot(text).around()):
+    if mention.kind == "abroad" and has(
+        rf"{cues.PAST}|visit\w*|(with|calls?( \w+)?) @", mention.spot(text).around()
+    ):
         return "origin"
     wants_an_anchor = has(cues.LOOSE_DISTANCE, text)
     if mention.role == "relative" and not has(cues.ASKING_ABOUT, text):

@@ -69,7 +69,7 @@ TOPICS = [
         r"|gentl\w+) (weather|climate)"
         r"|mild\w*|temperate|moderate (weather|climate|temp\w*)|spring.?like|eternal spring"
         r"|(sweater|hoodie) weather|goldilocks|(spring|same)( \w+){0,2} (all year|year.round)|extremes"
-        r"|too hot n?or too cold",
+        r"|too hot n?or too cold|(comfortable|pleasant|nice) (outside|outdoors)",
         "high mild_months",
     ),
     _always(
@@ -136,7 +136,7 @@ TOPICS = [
     Topic(r"inland", "high coast_miles x0.5", "low coast_miles"),
     _always(
         r"walk\w*|on foot|pedestrian\w*|car.(free|less|lite|light|dependen\w+)|carless|dense|density"
-        r"|stroll\w*|errands"
+        r"|errands"
         r"|(no|without|not|n't|never|sell\w*|sold|ditch\w*|rid of|giv\w+ up|gave up|hate\w*|stop\w*"
         r"|quit)( \w+){0,4} (cars?|driv(e|ing)|licen[sc]e)|driv\w+ everywhere",
         "high density; high car_free_percent x0.7",
