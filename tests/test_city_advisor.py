@@ -244,3 +244,8 @@ def test_within_a_distance_nearer_is_better():
 
 def test_a_college_towns_poverty_rate_is_no_drawback():
     assert "poverty" not in advise("city in Ann Arbor, MI").details["reasons"][0]["drawback"]
+
+
+def test_cheaper_than_a_city_means_much_cheaper():
+    pick = advise("like San Diego; low rent_2br").details["cities"][0]
+    assert pick["rent_2br"] < 0.85 * ROWS["San Diego, CA"]["rent_2br"]

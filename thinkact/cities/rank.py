@@ -5,7 +5,16 @@ import statistics
 from collections.abc import Callable
 from dataclasses import replace
 
-from thinkact.cities.figures import curve_of, figure, has_figures, known, per_table, place_in, rank_among
+from thinkact.cities.figures import (
+    curve_of,
+    figure,
+    has_figures,
+    known,
+    measure_of,
+    per_table,
+    place_in,
+    rank_among,
+)
 from thinkact.cities.language import find_city
 from thinkact.cities.likeness import Likeness
 from thinkact.cities.places import is_hub
@@ -59,6 +68,8 @@ def ranked(rows: list[Row], query: Query, appeal: bool = True) -> list[Row]:
     nearness = [_preference_score(Preference(key, "low"), scale) for key in sorted(distances)]
     asked = sum(weight for _, weight in wishes)
     wishes += [(_likeness_score(find_city(name), query, rows), 2 * max(asked, 1)) for name in query.like]
+    costs = [p for p in query.preferences if p.direction == "low" and measure_of(p.measure).unit == "dollars"]
+    wishes += [(_saving_score(find_city(name), p.measure), p.weight) for name in query.like for p in costs]
     strongest = max([1, *(preference.weight for preference in query.preferences)])
     appeal_weight = 1e-6 if query.compare or not appeal else APPEAL_WEIGHT / strongest**2
     spoken_for = {*(preference.measure for preference in query.preferences), *query.ignore}
@@ -140,6 +151,11 @@ def _likeness_score(model: Row, query: Query, rows: list[Row]) -> Score:
     likeness = Likeness(model, leave_out={preference.measure for preference in query.preferences})
     nearest = min(map(likeness.distance, rows), default=0)
     return lambda row: math.exp(1.5 * (nearest - likeness.distance(row)))
+
+
+def _saving_score(model: Row, key: str) -> Score:
+    """Nobody leaves San Diego to save 3%. A quarter off is worth the move."""
+    return lambda row: min(max(4 * (1 - row[key] / model[key]), 0), 1) if row[key] and model[key] else 0
 
 
 @per_table
