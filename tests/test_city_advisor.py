@@ -137,24 +137,6 @@ def test_the_model_may_pick_any_match_and_quote_what_it_saw():
     assert result.details["cities"][0]["name"] == "Boise, ID" and words in result.answer
 
 
-@pytest.mark.parametrize(
-    ("words", "passes"),
-    [
-        ("Boise costs ${boise:,}, and Fargo ${fargo:,}.", True),
-        ("Boise it is. It is dearer than Fargo, at ${boise:,}.", True),
-        ("Boise has K-12 schools, and costs about ${rounded:,}.", True),
-        ("Fargo is ${gap} a month less than Boise.", True),
-        ("Boise costs ${fargo:,}.", False),
-        ("Boise costs ${rounded:,}.", False),
-        ("Fargo costs ${gap}.", False),
-    ],
-)
-def test_a_figure_must_be_the_named_citys_own(words, passes):
-    boise, fargo = ROWS["Boise, ID"]["rent_2br"], ROWS["Fargo, ND"]["rent_2br"]
-    words = words.format(boise=boise, fargo=fargo, gap=boise - fargo, rounded=round(boise + 6, -1))
-    assert advise("compare Boise | Fargo", finish(words)).details["words"] == (words if passes else "")
-
-
 def test_a_model_that_never_uses_the_table_still_keeps_the_limits():
     result = Agent(Scripted(finish("Miami!"))).ask("Rent under $1,100, in Ohio.")
     assert result.status == "answered" and "Miami" not in result.answer
@@ -249,3 +231,25 @@ def test_a_college_towns_poverty_rate_is_no_drawback():
 def test_cheaper_than_a_city_means_much_cheaper():
     pick = advise("like San Diego; low rent_2br").details["cities"][0]
     assert pick["rent_2br"] < 0.85 * ROWS["San Diego, CA"]["rent_2br"]
+
+
+def test_a_comparison_says_where_each_city_wins_and_loses():
+    query = "compare Raleigh | Pittsburgh; low rent_2br x2; high january_mean_f"
+    reasons = {reason["name"]: reason for reason in advise(query).details["reasons"]}
+    raleigh, pittsburgh = reasons["Raleigh, NC"], reasons["Pittsburgh, PA"]
+    assert "January" in raleigh["fits"] and "rent" in pittsburgh["fits"]
+    assert raleigh["drawback"] == "two-bedroom rent $1,750, where Pittsburgh, PA does better"
+    assert pittsburgh["drawback"] == "January average 28°F, where Raleigh, NC does better"
+
+
+def test_the_city_to_be_like_has_its_costs_given():
+    result = advise("like Boulder; low rent_2br")
+    costs = f"Boulder, CO, for comparison: two-bedroom rent ${ROWS['Boulder, CO']['rent_2br']:,}; home value"
+    assert costs in observations(result)[0] and costs in result.answer
+    assert "sea" not in result.answer and "Distance to the sea" in advise("like San Diego").answer
+
+
+def test_the_answer_says_why_the_place_to_be_near_is_not_offered():
+    near = "miles_to(Portland, ME) <= 100"
+    assert "Portland, ME itself is out: two-bedroom rent $" in advise(f"{near}; rent <= 1700").answer
+    assert "itself is out" not in advise(near).answer

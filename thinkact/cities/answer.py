@@ -39,7 +39,7 @@ def details_of(
         ],
         "table": table_of(rows, found.measures),
         "findings": list(findings),
-        "notes": [*found.advice, *found.gaps(), *unread, *notes],
+        "notes": [*found.advice, *found.asides(), *found.gaps(), *unread, *notes],
         "limits": [_described(limit) for limit in query.limits],
         "preferences": [_described(preference) for preference in query.preferences],
         "other_wishes": query.other_wishes(),

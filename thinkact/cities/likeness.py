@@ -21,6 +21,8 @@ WEIGHTS = {
     "population": 0.3,
     "density": 0.7,
 }
+COASTAL_MILES = 30
+"""Further from the sea than this is inland, which is no likeness."""
 
 
 class Likeness:
@@ -47,7 +49,7 @@ class Likeness:
     def shared(self, row: Row) -> list[str]:
         """The measures on which the two are close, the most telling first."""
         close = [key for key in self._weights if self._gap(row, key) < 0.4]
-        close = [key for key in close if key != "coast_miles" or row[key] < 30]  # being inland is no likeness
+        close = [key for key in close if key != "coast_miles" or row[key] < COASTAL_MILES]
         return sorted(close, key=lambda key: -self._weights[key])
 
     def _gap(self, row: Row, key: str) -> float:

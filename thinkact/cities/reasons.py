@@ -3,7 +3,7 @@
 from thinkact.cities.figures import column, figure, has_figures, measure_of, place_in, rank_among, shown
 from thinkact.cities.language import find_city
 from thinkact.cities.likeness import Likeness
-from thinkact.cities.query import CATEGORIES, Limit, Query, listed
+from thinkact.cities.query import CATEGORIES, Limit, Preference, Query, listed
 from thinkact.cities.rank import scored_preferences
 from thinkact.cities.table import Row
 from thinkact.cities.traits import TRAITS
@@ -12,6 +12,8 @@ STRENGTH, WEAKNESS = 0.72, 0.62
 """A figure earns a word like "warm" or "cold" once it is further that way than this share of cities."""
 COLLEGE_TOWN = 15
 """The percentage of residents who are students."""
+CLEAR_LEAD = 0.1
+"""One compared city does better than another once this share of all cities lies between them."""
 _STRENGTHS = ("weekly_wage", "degree_percent", "home_value", "commute_minutes", "mild_months", "sunshine")
 
 
@@ -21,9 +23,12 @@ def fits(row: Row, query: Query) -> str:
         if shared := [measure_of(key).label for key in Likeness(model).shared(row)[:3]]:
             points[model["name"]] = f"like {model['name']} in {listed(shared)}"
     for wish in scored_preferences(query):
-        if _standing(row, wish.measure, wish.direction) >= STRENGTH:
+        standing = _standing(row, wish.measure, wish.direction)
+        if _better_rival(row, query, wish):
+            continue
+        if standing >= STRENGTH:
             points[wish.measure] = _trait(row, wish.measure, wish.direction)
-        elif _standing(row, wish.measure, wish.direction) >= 0.5 and wish.weight >= 0.5:
+        elif (standing >= 0.5 or len(query.compare) > 1) and wish.weight >= 0.5:
             points[wish.measure] = _fact(row, wish.measure)
     for limit in query.limits:
         if limit.measure not in CATEGORIES and limit.is_met(row):
@@ -39,6 +44,9 @@ def drawback(row: Row, query: Query) -> str:
     if missed := [limit for limit in query.limits if not limit.is_met(row)]:
         return "; ".join(_miss(row, limit) for limit in missed)
     wishes = [wish for wish in scored_preferences(query) if wish.weight >= 0.5]
+    for wish in sorted(wishes, key=lambda wish: -wish.weight):
+        if rival := _better_rival(row, query, wish):
+            return f"{_fact(row, wish.measure)}, where {rival['name']} does better"
     # Going against a wish counts for more than what the person did not bring up.
     faults = [(wish.measure, _opposite(wish.direction), 0.25) for wish in wishes]
     faults += [
@@ -53,6 +61,16 @@ def drawback(row: Row, query: Query) -> str:
         return "nothing stands out in these figures"
     key, direction, _ = max(marked, key=lambda fault: _standing(row, *fault[:2]) + fault[2])
     return _trait(row, key, direction)
+
+
+def _better_rival(row: Row, query: Query, wish: Preference) -> Row | None:
+    """The compared city that meets the wish best, if it clearly does better than this one."""
+
+    def standing(city: Row) -> float:
+        return _standing(city, wish.measure, wish.direction)
+
+    best = max(map(find_city, query.compare), key=standing, default=row)
+    return best if standing(best) - standing(row) >= CLEAR_LEAD else None
 
 
 def _own_terms(query: Query) -> set[str]:

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from thinkact.cities.figures import has_figures, measure_of, shown
+from thinkact.cities.figures import has_figures, measure_of, place_in, shown
+from thinkact.cities.language import find_city
+from thinkact.cities.likeness import COASTAL_MILES
 from thinkact.cities.query import CATEGORIES, Preference, Query, listed
 from thinkact.cities.rank import candidates, matches, ranked, scored_preferences, spread_out, stand_in_for
 from thinkact.cities.reasons import drawback, fits
 from thinkact.cities.relax import ways_out
-from thinkact.cities.table import Row
+from thinkact.cities.table import Row, load_table
 
 LENGTH = 4
 _ALWAYS_SHOWN = ("population", "rent_2br", "home_value", "january_mean_f", "july_mean_f")
@@ -31,11 +33,29 @@ class Shortlist:
         """What the person cares about, then what everyone asks next."""
         asked = [limit.measure for limit in self.query.limits if limit.measure not in CATEGORIES]
         asked += [preference.measure for preference in scored_preferences(self.query)]
-        asked += (
-            ["precipitation_in", "coast_miles", "mountains_ft", "degree_percent"] if self.query.like else []
-        )
+        for model in map(find_city, self.query.like):
+            asked += ["precipitation_in", "mountains_ft", "degree_percent"]
+            asked += ["coast_miles"] if model["coast_miles"] < COASTAL_MILES else []
         usual = [key for key in _ALWAYS_SHOWN if key != "rent_2br" or not {"rent_1br", "rent_3br"} & {*asked}]
         return [key for key in dict.fromkeys([*asked, *usual]) if has_figures(key)]
+
+    @property
+    def references(self) -> list[Row]:
+        """The cities that the person measures others by."""
+        names = [*self.query.like, *(limit.of_city for limit in self.query.limits if limit.of_city)]
+        return [row for row in map(find_city, dict.fromkeys(names)) if row not in self.cities]
+
+    def asides(self) -> list[str]:
+        """What the person would ask next about a city that they named and are not offered."""
+        notes, costs = [], [key for key in self.measures if measure_of(key).unit == "dollars"]
+        for row in self.references:
+            figures = "; ".join(f"{measure_of(key).label} {shown(row, key)}" for key in costs)
+            notes.append(f"{row['name']}, for comparison: {figures}.")
+        near = {place_in(limit.measure) for limit in self.query.limits if "<" in limit.op} - {None}
+        for row in load_table().rows if len(near) == 1 and self.outcome == "recommend" else ():
+            if row["name"] in near and not all(limit.is_met(row) for limit in self.query.limits):
+                notes.append(f"{row['name']} itself is out: {drawback(row, self.query)}.")
+        return notes
 
     def gaps(self) -> list[str]:
         """What was asked for and has no figures."""
@@ -74,7 +94,7 @@ class Shortlist:
                     if shown(row, k) not in said
                 )
             lines.append(row["name"] if brief and len(lines) > 1 else said)
-        return "\n".join([*lines, *self.advice, *self.gaps()])
+        return "\n".join([*lines, *self.advice, *([] if brief else self.asides()), *self.gaps()])
 
 
 def shortlist(query: Query) -> Shortlist:

@@ -31,8 +31,8 @@ clause. Then, unless offline, Search for it in each of the top three cities, all
 them, name the specific places and facts that you found, with Markdown links, and say when an alternative \
 would be better. Code adds a headline, each city's drawback, a table and sources: do not repeat those. It \
 also refuses any figure or link that is not in an Observation or their words; you may round after \
-"about", and give the gap between two figures. If no city fits, say so, and never loosen a limit \
-yourself.
+"about", convert units, and give a gap or a yearly total. If no city fits, say so, and never loosen a \
+limit yourself.
 Three kinds of answer have no pick:
 Finish[Clarify: your question], only if an ambiguous place name decides the answer.
 Finish[Out of scope: a short, polite refusal], for another country or another subject.
@@ -69,7 +69,8 @@ MOST_GUIDED_SEARCHES = 3
 def city_task(search_max_length: int, offline: bool) -> Task:
     search = web_search(search_max_length, offline)
     measures = ", ".join(f"{m.key} ({m.unit}{', *' * m.needs_refresh})" for m in MEASURES.values())
-    description = f"Filters and ranks US cities. {GUIDE}\nMeasures (* may have no data yet): {measures}."
+    starred = "* may have no data, so use it in a limit only if they name that very figure"
+    description = f"Filters and ranks US cities. {GUIDE}\nMeasures ({starred}): {measures}."
     task = Task(
         name="city",
         role=ROLE,

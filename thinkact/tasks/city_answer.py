@@ -5,8 +5,8 @@ from typing import Any
 
 from thinkact.cities.answer import bare_details, details_of
 from thinkact.cities.check import named_cities, wrong_pick
-from thinkact.cities.evidence import unseen
-from thinkact.cities.figures import measure_of
+from thinkact.cities.evidence import Evidence, unseen
+from thinkact.cities.figures import measure_of, shown
 from thinkact.cities.language import parse_query
 from thinkact.cities.markdown import answer_text
 from thinkact.cities.places import AmbiguousPlaceError
@@ -27,15 +27,17 @@ def check(words: str, episode: Episode, offline: bool) -> str | None:
     opening, words = _split(words, episode)
     query = current_query(episode)
     if opening:
-        return unseen(words, _evidence(episode, query))
+        # A follow-up is about the cities of the last answer, unless it looked others up.
+        last = earlier_query(episode)
+        query = query or (parse_query(last) if last else None)
+        return unseen(words, _evidence(episode, shortlist(query) if query else None))
     if query is None:
         return "Run Cities with the person's limits and preferences first: the pick must come from the table."
     found = shortlist(query)
     first_try = all(step.get("fault") != "rejected" for step in episode.trajectory)
     if query.research and found.matches and first_try and not offline and not steps_of("search", episode):
         return f"First Search for {listed(query.research)} in the top cities."
-    names = [row["name"] for row in found.cities]
-    return wrong_pick(words, found) or unseen(words, _evidence(episode, query), names)
+    return wrong_pick(words, found) or unseen(words, _evidence(episode, found, words))
 
 
 def present(words: str | None, episode: Episode, offline: bool) -> Answer:
@@ -129,13 +131,17 @@ def _with_reply_put_in(episode: Episode) -> str:
     return episode.question
 
 
-def _evidence(episode: Episode, query: Query | None) -> list[str]:
-    seen = [
-        seen["content"] for action, seen in observed(episode.trajectory) if seen.get("fault") != "rejected"
-    ]
-    earlier = [text for past in episode.earlier for text in (past["question"], past["answer"])]
-    limits = [limit.text for limit in query.limits if limit.measure not in CATEGORIES] if query else []
-    return [episode.question, *seen, *earlier, *limits]
+def _evidence(episode: Episode, found: Shortlist | None, words: str = "") -> Evidence:
+    seen = [seen["content"] for _, seen in observed(episode.trajectory) if seen.get("fault") != "rejected"]
+    seen += [past["answer"] for past in episode.earlier]
+    own = [*(past["question"] for past in episode.earlier), episode.question]
+    if found is None:
+        return Evidence(seen, own, {})
+    own += [limit.text for limit in found.query.limits if limit.measure not in CATEGORIES]
+    rows = [*found.cities, *found.references]
+    pick = [row for row in named_cities(words, found)[:1] if row in rows]
+    table = {row["name"]: [shown(row, key) for key in found.measures] for row in [*pick, *rows]}
+    return Evidence(seen, own, table)
 
 
 def _findings(episode: Episode, found: Shortlist) -> list[dict[str, str]]:
