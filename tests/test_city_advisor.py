@@ -230,7 +230,7 @@ def test_a_college_towns_poverty_rate_is_no_drawback():
 
 def test_cheaper_than_a_city_means_much_cheaper():
     pick = advise("like San Diego; low rent_2br").details["cities"][0]
-    assert pick["rent_2br"] < 0.85 * ROWS["San Diego, CA"]["rent_2br"]
+    assert pick["rent_2br"] < 0.85 * ROWS["San Diego, CA"]["rent_2br"] and pick["coast_miles"] < 30
 
 
 def test_a_comparison_says_where_each_city_wins_and_loses():

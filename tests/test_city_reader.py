@@ -83,6 +83,10 @@ def test_labelled_questions(item, request):
         (["We are 5 persons, and can rent for $2,000."], ["rent_2br <= 2000"]),
         (["I grew up in the South and I'm never going back."], ["region not in South"]),
         (["Within two hours of Chicago."], ["miles_to(Chicago, IL) <= 100"]),
+        (["Rent lower than in New York."], ["rent_2br < New York, NY"]),
+        (["Somewhere cheaper than California."], []),
+        (["Warmer than Ohio, in the South."], ["region in South"]),
+        (["Oregon rather than Texas."], ["state in OR", "state not in TX"]),
         (["Somewhere no bigger than Tulsa."], ["population <= Tulsa, OK"]),
         (["Houses under $300k in Ohio.", "250 is more like it."], ["state in OH", "home_value <= 250000"]),
         (["Rent under $1,000, not in Texas.", "Texas is fine after all."], ["rent_2br <= 1000"]),
@@ -146,3 +150,16 @@ def test_any_words_give_a_valid_query_or_a_named_reason(turns):
             }
     except InputError as error:
         assert isinstance(error, OutOfScopeError | AmbiguousPlaceError | UnclearWishError)
+
+
+@pytest.mark.parametrize(
+    ("request_", "like"),
+    [
+        ("Somewhere like New York but cheaper", ("New York, NY",)),
+        ("Priced out of Seattle. I want the same vibe.", ("Seattle, WA",)),
+        ("Not Phoenix, and nothing similar.", ()),
+        ("I live in Dallas and I'd like it to be cooler.", ()),
+    ],
+)
+def test_a_city_to_be_like(request_, like):
+    assert read(request_).query.like == like

@@ -61,15 +61,13 @@ def ranked(rows: list[Row], query: Query, appeal: bool = True) -> list[Row]:
     """Without `appeal`, and in a comparison, general appeal only breaks ties."""
     # Among a handful of matches, a small gap would outweigh all else. In a comparison it should.
     scale = rows if len(rows) >= 20 or query.compare else load_table().rows
-    wishes = [(_preference_score(p, scale), p.weight) for p in scored_preferences(query)]
+    wishes = [(_wish_score(p, query, scale), p.weight) for p in scored_preferences(query)]
     # Someone who will go 150 miles from their mother would still sooner go 50.
     distances = {limit.measure for limit in query.limits if place_in(limit.measure) and "<" in limit.op}
     distances -= {preference.measure for preference in query.preferences}
     nearness = [_preference_score(Preference(key, "low"), scale) for key in sorted(distances)]
     asked = sum(weight for _, weight in wishes)
     wishes += [(_likeness_score(find_city(name), query, rows), 2 * max(asked, 1)) for name in query.like]
-    costs = [p for p in query.preferences if p.direction == "low" and measure_of(p.measure).unit == "dollars"]
-    wishes += [(_saving_score(find_city(name), p.measure), p.weight) for name in query.like for p in costs]
     strongest = max([1, *(preference.weight for preference in query.preferences)])
     appeal_weight = 1e-6 if query.compare or not appeal else APPEAL_WEIGHT / strongest**2
     spoken_for = {*(preference.measure for preference in query.preferences), *query.ignore}
@@ -120,6 +118,13 @@ def _blend(wishes: list[tuple[Score, float]], row: Row) -> float:
     scores, weights = [score(row) for score, _ in wishes], [weight for _, weight in wishes]
     worst = min(score for score, weight in zip(scores, weights, strict=True) if weight >= max(weights) / 2)
     return 0.7 * statistics.fmean(scores, weights) + 0.3 * worst
+
+
+def _wish_score(preference: Preference, query: Query, rows: list[Row]) -> Score:
+    """Someone who wants a city like another, but cheaper, is after a saving and not the cheapest town."""
+    if query.like and preference.direction == "low" and measure_of(preference.measure).unit == "dollars":
+        return _saving_score(find_city(query.like[0]), preference.measure)
+    return _preference_score(preference, rows)
 
 
 def _preference_score(preference: Preference, rows: list[Row]) -> Score:

@@ -182,7 +182,9 @@ LIKE_AFTER = (
     r"|perfect|ideal"
 )
 WOULD_LIKE = r"('d|would) (like|love)"
-FOND_OF_IT = r"similar|like (it|that|there)|same (\w+ )?(vibe|feel|style)"
+SAME_FEEL = r"similar|(same|that) (\w+ )?(vibe|feel|style)"
+FOND_OF_IT = rf"{SAME_FEEL}|(?<!'d )(?<!would )like (it|that|there)"
+A_PLACE_LIKE = r"(some\w+|places?|city|cities|towns?) (\w+ )?like"
 SIMILAR = (
     rf"{FOND_OF_IT}|^\W*@\W* (but|only|without|minus)|an? @|alternatives?|priced out|equivalent|expensive"
     r"|pricey|afford (it|that|there)|can't afford|comes? clos\w+|for less|cheaper"

@@ -28,7 +28,12 @@ def by_default(spot: Spot) -> str:
         return "not in" if is_refused else "unclear"
     phrase = re.split("[,(]", spot.before(False))[-1] + re.split("[,(]", spot.after(False))[0]
     stands_alone = len(phrase.split()) <= 2 and ":" not in before
-    return "in" if stands_alone or starts_with(cues.KIND_OF_PLACE, spot.after(), 1) else "unclear"
+    is_preferred = re.match(r",? (rather than|instead of)\b", spot.text[spot.end :])
+    return (
+        "in"
+        if stands_alone or is_preferred or starts_with(cues.KIND_OF_PLACE, spot.after(), 1)
+        else "unclear"
+    )
 
 
 def objections_after(spot: Spot) -> list[str]:

@@ -5,7 +5,7 @@ import re
 from thinkact.cities.reader import cues
 from thinkact.cities.reader.doubt import by_default, objections_after, settle
 from thinkact.cities.reader.mentions import MARK, Mention
-from thinkact.cities.reader.wording import Spot, attitude, ends_with, has, starts_with
+from thinkact.cities.reader.wording import Spot, attitude, clauses, ends_with, has, starts_with
 
 
 def assign_roles(text: str, mentions: list[Mention]) -> None:
@@ -13,16 +13,17 @@ def assign_roles(text: str, mentions: list[Mention]) -> None:
     lists: list[list[Mention]] = []
     for mention, mark in zip(mentions, re.finditer(MARK, text), strict=True):
         mention.start, mention.end = mark.span()
-        if not (lists and mention.spot(text).follows(lists[-1][-1].spot(text))):
+        if not (lists and _joins(mention.spot(text), lists[-1][-1].spot(text))):
             lists.append([])
         lists[-1].append(mention)
     role = ""
     for members in lists:
-        if any(mention.kind == "city" for mention in members):
+        spot = Spot(text, members[0].start, members[-1].end)
+        if any(mention.kind == "city" for mention in members) or (not members[1:] and _is_a_yardstick(spot)):
             for mention in members:
                 if mention.names == ("NY",):
                     mention.kind, mention.names = "city", ("New York, NY",)
-        spot, kind = Spot(text, members[0].start, members[-1].end), members[0].kind
+        kind = members[0].kind
         if _goes_on_from_the_last(spot, role):
             role = role if role in ("in", "not in") else "unclear"
         elif not (role := _from_its_words(spot, kind)) and kind not in ("city", "abroad"):
@@ -34,12 +35,32 @@ def assign_roles(text: str, mentions: list[Mention]) -> None:
             mention.role = _from_the_whole(text, mention, mentions)
         elif mention.role == "origin" and mention.kind == "city" and has(cues.FOND_OF_IT, text):
             mention.role = "like"
+        elif mention.role == "not in" and mention.kind == "city" and _wants_its_feel(mention.spot(text)):
+            mention.role = "like"  # which rules the city out too
         elif mention.role == "origin" and mention.kind == "city" and has(r"stay(ing)?( \w+)? or", text):
             mention.role = "in"
     if has(cues.LOOSE_DISTANCE, text) and all(mention.role != "near" for mention in mentions):
         for mention in mentions:  # "within 100 miles of here"
             mention.role = "near" if (mention.role, mention.kind) == ("origin", "city") else mention.role
     settle(mentions)
+
+
+def _joins(spot: Spot, last: Spot) -> bool:
+    """ "Warmer than Ohio, in the South" is no list."""
+    starts_anew = ends_with(cues.THAN, last.before()) and has("in", spot.text[last.end : spot.start])
+    return spot.follows(last) and not starts_anew
+
+
+def _is_a_yardstick(spot: Spot) -> bool:
+    """As in "cheaper than Ohio" or "somewhere like New York"."""
+    is_model = _from_its_words(spot, "city") == "like" and has(cues.SIMILAR, spot.text)
+    return is_model or ends_with(f"({cues.THAN})( in)?|{cues.A_PLACE_LIKE}", spot.before())
+
+
+def _wants_its_feel(spot: Spot) -> bool:
+    """As in "Priced out of Seattle. I want the same vibe.\""""
+    later = clauses(spot.text[spot.end : spot.end + 200].partition(MARK)[0])
+    return any(has(cues.SAME_FEEL, one) and not has(f"{cues.NOT}|{cues.AGAINST}", one) for one in later)
 
 
 def _goes_on_from_the_last(spot: Spot, last_role: str) -> bool:
@@ -54,6 +75,8 @@ def _from_its_words(spot: Spot, kind: str) -> str:
     wished = has(cues.INTENT, before)
     if kind == "city" and ends_with(cues.THAN, before, 5):
         return "than"
+    if kind != "city" and ends_with(r"(?<!rather )(?<!other )(?<=er )than( in)?", before):
+        return "origin"  # the table has no figures for a state, so "cheaper than Ohio" only prefers cheap
     if has(cues.DISTANCE, before) and ends_with("of|from|to", before, 4):
         return "near"
     if has(cues.NEED_NOT, before):
