@@ -37,6 +37,8 @@ def passes(words, query=TWO):
         "Pittsburgh averages -2°C in January and 22°C (71°F) in July, well below your 27°C.",
         "Pittsburgh has homes that cost 46% less than in Raleigh, and 4 times the car-free share.",
         "Pittsburgh takes about 23% of your income, which is $5,667 a month.",
+        "Pittsburgh, by $5,412 a year. It costs $1,299, and Raleigh $1,750.",
+        "Pittsburgh has 21% car-free households and Raleigh 5.3%: about 16 points apart.",
         "Pittsburgh leaves you about $800 a month spare.",
     ],
 )
@@ -90,3 +92,16 @@ def test_a_follow_up_may_work_from_the_last_answer(gap, calls):
     agent = Agent(Scripted(act(f"Cities[{TWO}]"), finish("Pittsburgh it is."), follow_up))
     agent.ask(QUESTION, thread="t")
     assert agent.ask("How much dearer is the other?", thread="t").usage["model_calls"] == calls
+
+
+def test_a_new_pick_may_be_set_against_the_last():
+    words = "Pittsburgh is $451 a month cheaper than Raleigh."
+    replies = (
+        act("Cities[city in Raleigh]"),
+        finish("Raleigh."),
+        act("Cities[city in Pittsburgh]"),
+        finish(words),
+    )
+    agent = Agent(Scripted(*replies))
+    agent.ask("Raleigh?", thread="t")
+    assert agent.ask("And Pittsburgh?", thread="t").details["words"] == words

@@ -26,6 +26,8 @@ _UNITS = {
     "inch(es)?": Unit("length", 0.0254),
     "cm": Unit("length", 0.01),
     "mm": Unit("length", 0.001),
+    "minutes?|mins?": Unit("time"),
+    "hours?|hrs?": Unit("time", 60),
 }
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
 _AMOUNT = re.compile(

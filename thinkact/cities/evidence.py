@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
 from thinkact.cities.amounts import DOLLARS, NO_UNIT, PERCENT, TIMES, Amount, amounts
 from thinkact.cities.claims import Claim, claims
@@ -14,7 +14,7 @@ _YEARLY = re.compile(r" ?(\w+ )?((a|per|each|every|/) ?(year|yr)|annually|yearly
 _MONTHLY = re.compile(r" ?((a|per|each|every|/) ?(month|mo)|monthly)")
 _STEM = re.compile(r"\b[a-z]{4}")
 _FILLER = "suits with your that which there also such like offers including because many more best well"
-_MOST_OWN_FIGURES = 40
+_MOST_OPERANDS = 40
 
 
 @dataclass(frozen=True)
@@ -37,20 +37,24 @@ def unseen(words: str, evidence: Evidence) -> str | None:
         for line in "\n".join(evidence.seen).splitlines()
         for amount in _amounts(line)
     ]
+    made = list(claims(_LINK.sub(" ", words), list(evidence.table)))
+    quoted = [claim.amount for claim in made if any(map(claim.amount.allows, _as_seen(claim, facts)))]
     sums: list[float] = []  # "That is $5,412 a year" rests on the sentence before
-    for claim in claims(_LINK.sub(" ", words), list(evidence.table)):
-        amount = claim.amount
-        values = [fact.measured_in(amount.unit) for city, fact in facts if not city or city in claim.owners]
-        values += _worked_out(claim, evidence.table, own[-_MOST_OWN_FIGURES:])
-        if (value := _support(claim, [value for value in values if value is not None], sums)) is None:
-            faults.append(amount.text)
-        elif amount.unit == DOLLARS:
-            sums.append(value)
+    for claim in made:
+        values = [
+            *_as_seen(claim, facts),
+            *_worked_out(claim, evidence.table, own[-_MOST_OPERANDS:]),
+            *_gaps_between(quoted[:_MOST_OPERANDS], claim),
+        ]
+        if (value := _support(claim, values, sums)) is None:
+            faults.append(f'"{" ".join([claim.amount.text, *claim.after.split()[:2]]).strip(".,")}"')
+        elif claim.amount.unit == DOLLARS:
+            sums = [value, *sums[:_MOST_OPERANDS]]
     if not faults:
         return None
     return (
         f"No Observation gives {listed(list(dict.fromkeys(faults))[:6], 'or')} for what you say it of. "
-        "Finish again: copy figures and links exactly, name both cities of a comparison, or leave them out."
+        "Finish again, copying figures and links exactly, or leave them out."
     )
 
 
@@ -58,6 +62,19 @@ def only_restates(words: str, seen: Iterable[str]) -> bool:
     """Whether each word of substance stands in the `seen` texts, in some form."""
     stems = set(_STEM.findall(" ".join([_FILLER, *seen]).lower()))
     return stems >= set(_STEM.findall(words.lower()))
+
+
+def _as_seen(claim: Claim, facts: list[tuple[str, Amount]]) -> list[float]:
+    """What was seen of the claim's cities or of none, in the claim's unit."""
+    values = (fact.measured_in(claim.amount.unit) for city, fact in facts if not city or city in claim.owners)
+    return [value for value in values if value is not None]
+
+
+def _gaps_between(quoted: list[Amount], claim: Claim) -> list[float]:
+    """Whoever quotes two figures may give their gap. One with a direction is held to the table."""
+    unit = PERCENT if claim.after.startswith((" point", " percentage point")) else claim.amount.unit
+    alike = [] if claim.than else [amount.value for amount in quoted if amount.unit == unit != NO_UNIT]
+    return [abs(a - b) for a, b in combinations(alike, 2)]
 
 
 def _support(claim: Claim, values: list[float], sums: list[float]) -> float | None:

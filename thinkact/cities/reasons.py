@@ -28,7 +28,7 @@ def fits(row: Row, query: Query) -> str:
             continue
         if standing >= STRENGTH:
             points[wish.measure] = _trait(row, wish.measure, wish.direction)
-        elif (standing >= 0.5 or len(query.compare) > 1) and wish.weight >= 0.5:
+        elif standing >= (1 - WEAKNESS if query.compare else 0.5) and wish.weight >= 0.5:
             points[wish.measure] = _fact(row, wish.measure)
     for limit in query.limits:
         if limit.measure not in CATEGORIES and limit.is_met(row):

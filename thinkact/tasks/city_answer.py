@@ -9,7 +9,7 @@ from thinkact.cities.evidence import Evidence, unseen
 from thinkact.cities.figures import measure_of, shown
 from thinkact.cities.language import parse_query
 from thinkact.cities.markdown import answer_text
-from thinkact.cities.places import AmbiguousPlaceError
+from thinkact.cities.places import AmbiguousPlaceError, short_name
 from thinkact.cities.query import CATEGORIES, Query, listed
 from thinkact.cities.reader import OutOfScopeError, UnclearWishError, read_request, with_reply
 from thinkact.cities.shortlist import Shortlist, shortlist
@@ -30,7 +30,7 @@ def check(words: str, episode: Episode, offline: bool) -> str | None:
         # A follow-up is about the cities of the last answer, unless it looked others up.
         last = earlier_query(episode)
         query = query or (parse_query(last) if last else None)
-        return unseen(words, _evidence(episode, shortlist(query) if query else None))
+        return unseen(words, _evidence(episode, shortlist(query) if query else None, words))
     if query is None:
         return "Run Cities with the person's limits and preferences first: the pick must come from the table."
     found = shortlist(query)
@@ -131,14 +131,15 @@ def _with_reply_put_in(episode: Episode) -> str:
     return episode.question
 
 
-def _evidence(episode: Episode, found: Shortlist | None, words: str = "") -> Evidence:
+def _evidence(episode: Episode, found: Shortlist | None, words: str) -> Evidence:
     seen = [seen["content"] for _, seen in observed(episode.trajectory) if seen.get("fault") != "rejected"]
     seen += [past["answer"] for past in episode.earlier]
     own = [*(past["question"] for past in episode.earlier), episode.question]
     if found is None:
         return Evidence(seen, own, {})
     own += [limit.text for limit in found.query.limits if limit.measure not in CATEGORIES]
-    rows = [*found.cities, *found.references]
+    recalled = [row for row in _earlier_details(episode).get("cities", []) if short_name(row) in words]
+    rows = [*found.cities, *found.references, *recalled]
     pick = [row for row in named_cities(words, found)[:1] if row in rows]
     table = {row["name"]: [shown(row, key) for key in found.measures] for row in [*pick, *rows]}
     return Evidence(seen, own, table)
