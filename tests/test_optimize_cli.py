@@ -73,7 +73,7 @@ def test_linear_reports_the_gap_and_draws_a_chart(optimize):
     assert (result["best"], result["score"]) == ([0.5, 0.6], pytest.approx(1.53))
     assert result["references"]["least_squares"]["gap_percent"] == pytest.approx(2)
     assert (len(result["history"]), result["skipped"]["invalid"]) == (5 + 16, 1)
-    assert "Round 2 of 2: scored 0 of 8; best 1.53" in progress
+    assert "Round 2 of 2: 0 new of 8; the best scores 1.53" in progress
     best_line = ElementTree.parse("c.svg").find("{*}polyline")
     assert len(best_line.get("points").split()) == 3
     assert not list((data_folder() / "optimize").iterdir())
@@ -198,3 +198,11 @@ def test_splits_share_no_question():
     for held_out in (None, items):
         train, test = split(items, held_out, 2, 2, seed=1)
         assert sorted(item.question.strip().lower() for item in train + test) == list("abcd")
+
+
+def test_prompt_says_when_the_start_leaves_nothing_to_gain(optimize):
+    Path("own.csv").write_text("question,answer\n" + "".join(f"Is {n} a number?,yes\n" for n in range(6)))
+    with openai_server(finish("yes")):
+        out, notes = optimize(*PROMPT, "--data", "own.csv")
+    assert "nothing can beat it" in out and "No proposal" not in out
+    assert "the best scores 1 with no instruction" in notes and "It is empty" in notes

@@ -25,6 +25,7 @@ from thinkact.problems.search import FAULTS, Settings, Stop, Trial, rounds_done
 from thinkact.steps import Usage
 from thinkact.text import checked_question
 
+SEARCH_FILE = "search.sqlite"
 FORMAT_VERSION = 1
 
 
@@ -129,7 +130,7 @@ def _resumption(
 
 @contextmanager
 def _saver(folder: Path) -> Iterator[SqliteSaver]:
-    with open_database(folder / "search.sqlite", FORMAT_VERSION, SqliteSaver) as saver:
+    with open_database(folder / SEARCH_FILE, FORMAT_VERSION, SqliteSaver) as saver:
         try:
             claim = FileLock(folder / "running.lock", timeout=0).acquire()
         except Timeout:

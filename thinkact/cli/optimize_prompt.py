@@ -25,6 +25,9 @@ _VERDICTS = {
     "better": f"The gain is beyond the noise. {_PAIRED}",
     "worse": f"The winner is worse than the start on held-out items, so do not use it. {_PAIRED}",
 }
+_NO_ROOM = (
+    "The start gets every training item right, so nothing can beat it. Give more items, or harder ones."
+)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -34,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
     session = Session(args, plan.identity())
     task = plan.evaluation.task
     print(
-        f"Task {task}: optimising on {len(plan.train)} items, and reporting on {len(plan.test)} others.",
+        f"Task {task}: optimising on {len(plan.train)} of its items, and reporting on {len(plan.test)} more.",
         plan.expected_calls(session.settings.rounds * session.settings.proposals),
         sep="\n",
         file=sys.stdout if args.dry_run else sys.stderr,
@@ -61,7 +64,8 @@ def run(args: argparse.Namespace) -> None:
         else:
             print(printable(f"{_table(report)}\n{summary(search)}"))
             say(f"{report['scoring_usage']['model_calls']:,} more model calls scored the answers.")
-        say(f"Wrote {out}, for --instructions in ask and eval.")
+        empty = "" if search.best else " It is empty, since no instruction did better than none."
+        say(f"Wrote {out}, for --instructions in ask and eval.{empty}")
         session.write_chart(search, problem)
 
 
@@ -109,4 +113,6 @@ def _table(report: dict[str, Any]) -> str:
     for name in ("start", "best"):
         low, high = test[name]["interval"]
         lines.append(f"{name:7}{train[name]:<18.1%}{test[name]['score']:.1%} ({low:.1%} to {high:.1%})")
-    return "\n".join([*lines, "", _VERDICTS[test["verdict"]].format(**test)])
+    return "\n".join(
+        [*lines, "", _NO_ROOM if train["start"] == 1 else _VERDICTS[test["verdict"]].format(**test)]
+    )

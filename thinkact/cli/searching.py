@@ -66,9 +66,9 @@ class Session:
             say(f"{self._best}The search is kept: run the same command again to resume.")
 
     def search(self, problem: "Problem") -> "Optimization":
-        from thinkact.optimizer import run_search
+        from thinkact.optimizer import SEARCH_FILE, run_search
 
-        if (self.folder / "search.db").exists():
+        if (self.folder / SEARCH_FILE).exists():
             say(f"Resuming the search in {self.folder}.")
         with self._live:
             search = run_search(
@@ -110,13 +110,14 @@ class Session:
             return
         latest = search.history[-1]["round"]
         self._live.update(self._bar, completed=search.usage["model_calls"])
-        best = f"{number(search.score)} with {shorten(' '.join(problem.show(search.best).split()), 100)}"
+        shown = search.best if isinstance(search.best, str) else problem.show(search.best)
+        best = f"{number(search.score)} with {shorten(' '.join(shown.split()), 100) or 'no instruction'}"
         self._best = f"The best so far scores {best}. "
         trials = [trial for trial in search.history if trial["round"] == latest]
         if len(trials) == (self.settings.proposals if latest else len(problem.starts)):
             new = sum(trial["score"] is not None for trial in trials)
             stage = f"Round {latest} of {self.settings.rounds}" if latest else "Start"
-            say(f"{stage}: scored {new} of {len(trials)}; best {best}")
+            say(f"{stage}: {new} new of {len(trials)}; the best scores {best}")
 
 
 def summary(search: "Optimization") -> str:
@@ -127,8 +128,8 @@ def summary(search: "Optimization") -> str:
     return (
         f"Stopped {_STOPS[search.stopped]}, after {rounds} round{'s' * (rounds != 1)} and "
         f"{calls} proposal{'s' * (calls != 1)}{f' (skipped: {skipped})' if skipped else ''}. "
-        + (f"The best came in round {found}." if found else "No proposal beat the start.")
-    )
+        + (f"The best came in round {found}." if found else "No proposal beat the start." if calls else "")
+    ).strip()
 
 
 def number(value: float) -> str:
