@@ -85,6 +85,7 @@ def test_critic_checks_arithmetic_with_the_tasks_python(attempt):
     check = act("Python[3 * 111]")
     model = Scripted("Answer: 300", check, finish("Wrong: more."), "Answer: 333", check, finish("Correct"))
     assert attempt("gsm8k", "critic", model)["round_scores"] == [0, 1]
+    assert "without tools" in model.prompt(0) and "without tools" not in model.prompt(1)
 
 
 def test_resampling_without_tests_votes_with_as_many_calls_as_self_refine(attempt):

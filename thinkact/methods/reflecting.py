@@ -12,7 +12,7 @@ from thinkact.methods import solve
 from thinkact.methods.base import Problem
 from thinkact.methods.voting import TEMPERATURE
 from thinkact.nodes.critics import self_refine as own_feedback
-from thinkact.nodes.critics.base import Critic, Draft
+from thinkact.nodes.critics.base import Critic, Draft, Feedback
 from thinkact.nodes.critics.self_debug import self_debug_on_examples
 from thinkact.nodes.critics.tool_use import tool_critic
 from thinkact.nodes.drafting import Round, best, first_prompt, reviewed, write
@@ -21,6 +21,7 @@ from thinkact.tasks.qa import canonical
 
 DIMENSIONS = ("correctness", "completeness")
 ANSWER_LAST = "Reason briefly in plain text, without tools. End with the line `Answer: ` and your answer."
+ANSWER_FORM = "The draft is to reason briefly, and give its answer after `Answer: `."
 
 _ANSWER = re.compile(r"\banswer(?: is\b:?|[*_ ]*:)[*_\s]*(.+)|Finish\[(.+)\]", re.IGNORECASE)
 
@@ -84,10 +85,16 @@ def _refined(problem: Problem, judge: Critic) -> Result:
     first = solve("draft", problem)
     if first.status == "refused":
         return first
+
+    def review(written: Draft) -> Feedback:
+        """A critic that read "without tools" might obey it."""
+        return judge.review(replace(written, request=written.request.replace(ANSWER_LAST, ANSWER_FORM)))
+
     refined = reflection.refine(
         _request(problem),
         model=problem.model,
-        critic=replace(judge, requirements="", code=problem.tests is not None),  # the first draft saw none
+        # The first draft saw no requirements.
+        critic=replace(judge, review=review, requirements="", code=problem.tests is not None),
         rounds=problem.rounds,
         draft=first.details["text"],
         verbose=problem.verbose,

@@ -9,8 +9,8 @@ from thinkact.tools.shop import Shop, Visit, new_visit
 MAX_ACTIONS = 15
 ROLE = (
     "You buy the product that best fits the request in a web shop. Search, open a product, choose each "
-    f"option that the request names, and click Buy Now, all within {MAX_ACTIONS} Actions. A near match is "
-    "better than no purchase. Think only when there is a choice to weigh."
+    f"option that the request names, and click Buy Now, all within {MAX_ACTIONS} Actions. < Prev goes back "
+    "one page. A near match is better than no purchase. Think only when there is a choice to weigh."
 )
 EXAMPLES = [
     """\
