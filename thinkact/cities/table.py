@@ -30,6 +30,8 @@ def load_table() -> Table:
     path = store_path()
     try:
         status = path.stat()
+    except FileNotFoundError:
+        return _load(None, None)
     except OSError:
         return _load(path, None)
     return _load(path, (status.st_ino, status.st_mtime_ns, status.st_size))
@@ -64,11 +66,11 @@ def miles_between(a: Mapping[str, Any], b: Mapping[str, Any]) -> float:
 
 
 @lru_cache(maxsize=1)
-def _load(store: Path, _version: object) -> Table:
+def _load(store: Path | None, _version: object) -> Table:
     rows = {row["geoid"]: dict(row) for row in shipped_rows()}
     origins: dict[str, dict[str, Measure]] = defaultdict(dict)  # column → geoid → where its figure came from
     shipped = {measure.source: measure.year for measure in MEASURES.values() if not measure.needs_refresh}
-    for layer in read_layers(store):
+    for layer in read_layers(store) if store else ():
         if layer.year < shipped.get(layer.source, ""):
             continue  # An upgrade has brought newer figures than that refresh did.
         refreshed = {
