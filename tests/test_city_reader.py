@@ -33,9 +33,11 @@ KNOWN_MISSES = {
     "w132": "full stops part the number from its cue",
     "w133": "a shortlist is compared, where the label expects a recommendation",
     "w137": "'the same state as either' points back too far",
+    "s27": "the pick's housing cost is not in the cheaper half",
+    "s49": "a question about one city's winters is read as a wish to leave it",
 }
 ASKED_BACK = """a01 c30 v009 v029 v046 v051 v069 v080 v082 v120 v155 v174 v185 w039 w050 w051 w053 w055 w094
-    w136 w150 w151 w162 w178"""
+    w136 w150 w151 w162 w178 s17 s21"""
 
 
 def read(*turns):

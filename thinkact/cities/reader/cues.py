@@ -157,7 +157,7 @@ STAYING = (
 )
 GOING_BACK = (
     r"(liv(e|ing)|mov(e|ing)|go(ing)?|be|includ\w+|list|suggest)( \w+)? (there|back|either|them|those|it)"
-    r"|neither"
+    r"|neither|never again|(to|of|in) (either|both)"
     rf"|({AGAINST}) (it|them|both|those)|^ ?(i|we) (won't|will not|do not|don't)( be)?$"
 )
 LIKEWISE = r"same (goes )?(for|with)|ditto|likewise|(as|so) (is|are)|nor is"
