@@ -37,12 +37,12 @@ def unseen(words: str, evidence: Evidence) -> str | None:
         for line in "\n".join(evidence.seen).splitlines()
         for amount in _amounts(line)
     ]
-    made = list(claims(_LINK.sub(" ", words), list(evidence.table)))
-    quoted = [claim.amount for claim in made if any(map(claim.amount.allows, _as_seen(claim, facts)))]
+    made = [(claim, _as_seen(claim, facts)) for claim in claims(_LINK.sub(" ", words), list(evidence.table))]
+    quoted = [claim.amount for claim, seen in made if any(map(claim.amount.allows, seen))]
     sums: list[float] = []  # "That is $5,412 a year" rests on the sentence before
-    for claim in made:
+    for claim, seen in made:
         values = [
-            *_as_seen(claim, facts),
+            *seen,
             *_worked_out(claim, evidence.table, own[-_MOST_OPERANDS:]),
             *_gaps_between(quoted[:_MOST_OPERANDS], claim),
         ]
