@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from unittest.mock import patch
 
-from thinkact.tools.corpus import Corpus
+from thinkact.tools.library.corpus import Corpus
 
 questions = [row for file in sys.argv[1:] for row in json.loads(Path(file).read_bytes())]
 paragraphs = {title: " ".join(sentences) for row in questions for title, sentences in row["context"]}
@@ -14,7 +14,7 @@ names = {title: f"note {number}" for number, title in enumerate(paragraphs)}
 
 with (
     tempfile.TemporaryDirectory() as folder,
-    patch("thinkact.tools.corpus.cache_folder", lambda: Path(folder)),
+    patch("thinkact.tools.library.corpus.cache_folder", lambda: Path(folder)),
 ):
     notes = Path(folder, "notes.jsonl")
     notes.write_text("\n".join(json.dumps({"title": names[key], "text": paragraphs[key]}) for key in names))

@@ -16,8 +16,8 @@ from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
-from thinkact.tools.corpus import Corpus
-from thinkact.tools.pages import page_tools
+from thinkact.tools.library.corpus import Corpus
+from thinkact.tools.library.pages import page_tools
 
 QUERIES = 40
 
@@ -90,6 +90,6 @@ if __name__ == "__main__":
     options = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as folder,
-        patch("thinkact.tools.corpus.cache_folder", lambda: Path(folder)),
+        patch("thinkact.tools.library.corpus.cache_folder", lambda: Path(folder)),
     ):
         main(options.pages, options.per_file, Path(folder))

@@ -19,9 +19,9 @@ from pathlib import Path
 from pydoc_data.topics import topics
 from typing import Any
 
-from thinkact.models.embedded import FALLBACK, WINDOW
-from thinkact.models.runtime import Runtime
-from thinkact.models.weights import find_weights
+from thinkact.models.embedded.model import FALLBACK, WINDOW
+from thinkact.models.embedded.runtime import Runtime
+from thinkact.models.embedded.weights import find_weights
 
 # English that every Python has: the language reference.
 TEXT = " ".join(" ".join(topics[name] for name in ("objects", "naming", "execmodel", "types")).split())

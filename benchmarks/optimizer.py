@@ -22,10 +22,10 @@ from thinkact.evaluate.prompt_search import PromptSearch, scoring_usage, split
 from thinkact.evaluate.runner import Evaluation
 from thinkact.models import load_model
 from thinkact.nodes.optimize.setup import seeded_problem
+from thinkact.nodes.optimize.state import OptimizeSettings
 from thinkact.optimizer import Optimization, run_search
 from thinkact.problems import linear, tsp
 from thinkact.problems.base import Problem
-from thinkact.problems.search import Settings
 
 REPEATS = 501
 
@@ -44,7 +44,7 @@ def random_search(problem: Problem, draw: Callable[[], Any], count: int) -> floa
     return min(map(problem.score, seen))
 
 
-def seeded(args: argparse.Namespace, seed: int, settings: Settings) -> dict[str, Any]:
+def seeded(args: argparse.Namespace, seed: int, settings: OptimizeSettings) -> dict[str, Any]:
     problem, rng = seeded_problem(args.problem, seed, args.size), random.Random(f"search {seed}")
     search = run_search(problem, load_model(args.model), settings, args.folder / f"{args.problem}-{seed}")
     assert search.score is not None
@@ -68,7 +68,7 @@ def seeded(args: argparse.Namespace, seed: int, settings: Settings) -> dict[str,
     }
 
 
-def prompt(args: argparse.Namespace, seed: int, settings: Settings) -> dict[str, Any]:
+def prompt(args: argparse.Namespace, seed: int, settings: OptimizeSettings) -> dict[str, Any]:
     model, folder = load_model(args.model), args.folder / f"prompt-{seed}"
     evaluation = Evaluation("gsm8k", args.data, model, args.model)
     held_out = replace(evaluation, data=args.test_data).items() if args.test_data else None
@@ -80,7 +80,7 @@ def prompt(args: argparse.Namespace, seed: int, settings: Settings) -> dict[str,
     guided = {"history": search.history, "test": plan.held_out(search.best, folder, lambda: None)}
     print(json.dumps({"seed": seed, "guided": guided}), flush=True)  # The baseline takes as long again.
 
-    blind_settings = Settings(rounds=1, proposals=evaluations(search) or 1)
+    blind_settings = OptimizeSettings(rounds=1, proposals=evaluations(search) or 1)
     blind = run_search(replace(problem, starts=[]), model, blind_settings, folder / "blind")
     blind_best = blind.best if (blind.score or 0) > (search.best_by_round[0] or 0) else plan.start
     return {
@@ -112,7 +112,7 @@ def main() -> None:
         parser.error("prompt needs --data")
     measure = prompt if args.problem == "prompt" else seeded
     for seed in args.seeds:
-        figures = measure(args, seed, Settings(rounds=args.rounds, proposals=args.proposals))
+        figures = measure(args, seed, OptimizeSettings(rounds=args.rounds, proposals=args.proposals))
         print(json.dumps({"seed": seed, **figures}), flush=True)
 
 

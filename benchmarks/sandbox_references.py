@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 
 from thinkact import Result
+from thinkact.core.steps import usage
 from thinkact.evaluate import named_benchmark
-from thinkact.records import read_records
-from thinkact.steps import usage
 from thinkact.tools.sandbox import choose_sandbox
+from thinkact.util.records import read_records
 
 
 def main(humaneval: str, mbpp: str) -> None:

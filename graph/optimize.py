@@ -11,41 +11,43 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Send
 
-from thinkact.context import checked
-from thinkact.nodes.node import Node
+from thinkact.loop.node import Node
+from thinkact.loop.settings import checked
 from thinkact.nodes.optimize.propose import propose
 from thinkact.nodes.optimize.score import score
-from thinkact.nodes.optimize.setup import Setup
+from thinkact.nodes.optimize.setup import OptimizeSetup
 from thinkact.nodes.optimize.start import start
-from thinkact.problems.search import (
-    MOST_PROPOSALS,
-    Context,
-    Input,
-    Job,
-    Output,
-    Settings,
-    State,
+from thinkact.nodes.optimize.state import (
+    MAX_PROPOSALS,
+    OptimizeContext,
+    OptimizeInput,
+    OptimizeOutput,
+    OptimizeSettings,
+    OptimizeState,
+    ProposeInput,
     ranked,
     rounds_done,
 )
 
 SHOWN = 20
 
-OptimizeGraph = CompiledStateGraph[State, Context, Input, Output]
+OptimizeGraph = CompiledStateGraph[OptimizeState, OptimizeContext, OptimizeInput, OptimizeOutput]
 
 
-def after_score(state: State) -> Literal["score", "__end__"] | list[Send]:
+def after_score(state: OptimizeState) -> Literal["score", "__end__"] | list[Send]:
     if state["stopped"]:
         return "__end__"
     if state["waiting"]:
         return "score"
     leaders = ranked(state["history"], state["direction"])[:SHOWN]
-    job = Job(settings=state["settings"], round=rounds_done(state["history"]) + 1, leaders=leaders)
-    return [Send("propose", job) for _ in range(checked(Settings, state["settings"]).proposals)]
+    job = ProposeInput(settings=state["settings"], round=rounds_done(state["history"]) + 1, leaders=leaders)
+    return [Send("propose", job) for _ in range(checked(OptimizeSettings, state["settings"]).proposals)]
 
 
-def build_graph(setup: Setup) -> OptimizeGraph:
-    builder = StateGraph(State, Context, input_schema=Input, output_schema=Output)
+def build_graph(setup: OptimizeSetup) -> OptimizeGraph:
+    builder = StateGraph(
+        OptimizeState, OptimizeContext, input_schema=OptimizeInput, output_schema=OptimizeOutput
+    )
     builder.add_node("start", Node(start, setup))
     builder.add_node("propose", Node(propose, setup))
     builder.add_node("score", Node(score, setup))
@@ -55,7 +57,7 @@ def build_graph(setup: Setup) -> OptimizeGraph:
     builder.add_conditional_edges("score", after_score, ["score", "propose", END])
     builder.add_edge("propose", "score")
     # Checkpoints are written by the threads that run the nodes, so they need a few to spare.
-    return builder.compile(name="optimize").with_config(max_concurrency=MOST_PROPOSALS + 4)
+    return builder.compile(name="optimize").with_config(max_concurrency=MAX_PROPOSALS + 4)
 
 
-graph = build_graph(Setup())
+graph = build_graph(OptimizeSetup())

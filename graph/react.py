@@ -9,17 +9,17 @@ START → start → think ──Action──→ (approve) → act → observe �
 from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from thinkact.context import Context
 from thinkact.graph.routing import after_approve, after_finish, after_think, step_guard
+from thinkact.loop.node import Node
+from thinkact.loop.settings import Context
+from thinkact.loop.setup import Setup
+from thinkact.loop.state import Input, Output, StartState, State
 from thinkact.nodes.act import act
 from thinkact.nodes.approve import approve
 from thinkact.nodes.finish import finish
-from thinkact.nodes.node import Node
 from thinkact.nodes.observe import observe
-from thinkact.nodes.setup import Setup
 from thinkact.nodes.start import start
 from thinkact.nodes.think import think
-from thinkact.state import Input, Output, StartState, State
 
 ReactGraph = CompiledStateGraph[State, Context, Input, Output]
 

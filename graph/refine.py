@@ -10,10 +10,10 @@ from typing import Any, Literal
 from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
+from thinkact.critics.base import Critic
 from thinkact.graph import react
+from thinkact.loop.node import Node
 from thinkact.models.base import Model
-from thinkact.nodes.critics.base import Critic
-from thinkact.nodes.node import Node
 from thinkact.nodes.refine.nodes import critique, draft, ending, finish, revise, start
 from thinkact.nodes.refine.setup import RefineSetup
 from thinkact.nodes.refine.state import RefineContext, RefineInput, RefineOutput, RefineStart, RefineState

@@ -10,14 +10,14 @@ from typing import Literal
 from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
+from thinkact.critics.drafting import verdict_on
 from thinkact.graph import react
-from thinkact.nodes.drafting import verdict_on
-from thinkact.nodes.node import Node
+from thinkact.loop.node import Node
+from thinkact.loop.state import Input
 from thinkact.nodes.reflexion.attempt import attempt, draft
 from thinkact.nodes.reflexion.nodes import evaluate, finish, is_out_of_trials, reflect, start
 from thinkact.nodes.reflexion.setup import ReflexionSetup
 from thinkact.nodes.reflexion.state import ReflexionContext, ReflexionOutput, ReflexionStart, ReflexionState
-from thinkact.state import Input
 
 ReflexionGraph = CompiledStateGraph[ReflexionState, ReflexionContext, Input, ReflexionOutput]
 

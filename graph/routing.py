@@ -4,11 +4,10 @@ from typing import Literal
 
 from langgraph.types import Send
 
-from thinkact.guard import NODES_TO_END_AN_ACTION, reason_to_stop
+from thinkact.core.steps import is_finish
+from thinkact.loop.guard import NODES_TO_END_AN_ACTION, earlier_observations, reason_to_stop
+from thinkact.loop.state import ActInput, State, ToolCall
 from thinkact.nodes.approve import needs_approval, pending
-from thinkact.repeats import earlier_observations
-from thinkact.state import Call, Job, State
-from thinkact.steps import is_finish
 
 
 def after_think(state: State) -> Literal["think", "approve", "finish"] | list[Send]:
@@ -34,8 +33,8 @@ def after_finish(state: State) -> Literal["think", "__end__"]:
     return "__end__" if state["status"] else "think"
 
 
-def _jobs(calls: list[Call], state: State) -> list[Send]:
-    def job(call: Call) -> Job:
+def _jobs(calls: list[ToolCall], state: State) -> list[Send]:
+    def job(call: ToolCall) -> ActInput:
         earlier = earlier_observations(state["trajectory"], call["name"], call["argument"])
         known = next((step["content"] for step in earlier if "fault" not in step), None)
         return {

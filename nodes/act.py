@@ -3,24 +3,24 @@
 import copy
 import time
 
+from thinkact.core.steps import FINISH
 from thinkact.errors import ToolError
-from thinkact.nodes.setup import Kit, Setup
-from thinkact.state import Job, Outcome, Update
-from thinkact.steps import FINISH
+from thinkact.loop.setup import Resources, Setup
+from thinkact.loop.state import ActInput, ToolOutcome, Update
 from thinkact.tools.call import call_tool
 
-MOST_STORED = 20_000
+MAX_STORED = 20_000
 
 
-def act(job: Job, setup: Setup) -> Update:
+def act(job: ActInput, setup: Setup) -> Update:
     started = time.monotonic()
-    outcome: Outcome
+    outcome: ToolOutcome
     try:
-        outcome = _run(job, setup.kit(job["settings"]))
+        outcome = _run(job, setup.resources(job["settings"]))
     except ToolError as error:
         outcome = {"text": str(error), "failed": True}
     outcome |= {
-        "text": outcome["text"][:MOST_STORED],
+        "text": outcome["text"][:MAX_STORED],
         "note": job["call"].get("note", ""),
         "argument": job["call"]["argument"],
         "seconds": time.monotonic() - started,
@@ -28,11 +28,11 @@ def act(job: Job, setup: Setup) -> Update:
     return {"outcomes": [outcome]}
 
 
-def _run(job: Job, kit: Kit) -> Outcome:
+def _run(job: ActInput, resources: Resources) -> ToolOutcome:
     call = job["call"]
-    tool = kit.tools.get(call["name"].casefold())
+    tool = resources.tools.get(call["name"].casefold())
     if tool is None:
-        names = ", ".join([*(tool.name for tool in kit.tools.values()), FINISH])
+        names = ", ".join([*(tool.name for tool in resources.tools.values()), FINISH])
         raise ToolError(f"There is no Action named {call['name']}. Use one of: {names}.")
     if call.get("skip"):
         return {"text": "", "failed": True}
@@ -40,6 +40,6 @@ def _run(job: Job, kit: Kit) -> Outcome:
         return {"text": job["known"]}
     # A copy, so that a tool that fails or hangs halfway changes nothing.
     state = copy.deepcopy(job["task_state"])
-    result = call_tool(tool, call["argument"], state, kit.settings.tool_timeout)
-    outcome: Outcome = {"text": result.text, "sources": list(result.sources), "done": result.done}
+    result = call_tool(tool, call["argument"], state, resources.settings.tool_timeout)
+    outcome: ToolOutcome = {"text": result.text, "sources": list(result.sources), "done": result.done}
     return {**outcome, "task_state": state} if tool.stateful else outcome

@@ -4,8 +4,8 @@ from typing import Any
 
 from langgraph.types import interrupt
 
-from thinkact.state import Call, State, Update
-from thinkact.steps import last_turn, tool_actions
+from thinkact.core.steps import last_turn, tool_actions
+from thinkact.loop.state import State, ToolCall, Update
 
 DECISIONS = '"approve", "reject", {"reject": "why"} or {"edit": "new argument"}'
 
@@ -14,7 +14,7 @@ def approve(state: State) -> Update:
     return {"approved": [_ask(call) if needs_approval(call, state) else call for call in pending(state)]}
 
 
-def pending(state: State) -> list[Call]:
+def pending(state: State) -> list[ToolCall]:
     """The Actions that wait to be run."""
     turn = last_turn(state["trajectory"])
     if any(step["type"] == "Observation" for step in turn):
@@ -22,11 +22,11 @@ def pending(state: State) -> list[Call]:
     return [{"name": step["name"], "argument": step["argument"]} for step in tool_actions(turn)]
 
 
-def needs_approval(call: Call, state: State) -> bool:
+def needs_approval(call: ToolCall, state: State) -> bool:
     return call["name"].casefold() in map(str.casefold, state["settings"]["approve"])
 
 
-def decided(call: Call, decision: Any) -> Call | None:
+def decided(call: ToolCall, decision: Any) -> ToolCall | None:
     """The call as the person wants it, or None if that is not one of the decisions."""
     match decision:
         case "approve" | True:
@@ -40,7 +40,7 @@ def decided(call: Call, decision: Any) -> Call | None:
     return None
 
 
-def _ask(call: Call) -> Call:
+def _ask(call: ToolCall) -> ToolCall:
     while True:
         if answer := decided(call, interrupt({**call, "resume_with": DECISIONS})):
             return answer

@@ -6,35 +6,32 @@ from typing import cast
 
 from langchain_core.messages import AIMessage
 
+from thinkact.core.steps import Status, Step, distinct_sources, is_finish, observed, plain
+from thinkact.core.task import Answer
 from thinkact.errors import ParseError
-from thinkact.guard import RECURSION_LIMIT, reason_to_stop
-from thinkact.nodes.consult import consult, numbered, read
-from thinkact.nodes.setup import Kit, Setup, episode
-from thinkact.state import Ending, State, Update
-from thinkact.steps import Status, Step, distinct_sources, is_finish, observed, plain
-from thinkact.tasks.base import Answer
-from thinkact.text import printable, shorten
+from thinkact.loop.call_model import call_model, numbered, read_steps
+from thinkact.loop.guard import RECURSION_LIMIT, reason_to_stop
+from thinkact.loop.setup import Resources, Setup, episode
+from thinkact.loop.state import State, StopReason, Update
+from thinkact.util.text import printable, shorten
 
-MOST_COMPLAINTS = 2
+MAX_COMPLAINTS = 2
 
 
 def finish(state: State, setup: Setup) -> Update:
-    kit = setup.kit(state["settings"])
+    resources = setup.resources(state["settings"])
     stop = reason_to_stop(state)
     forced = stop if _last_words(state) is None else None
     update: Update = {"trajectory": []}
     if forced and forced["status"] in ("step_limit", "stuck"):
-        update = _ask_for_best_answer(state, kit, forced)
-    if rejection := _rejection(_after(state, update), kit):
+        update = _ask_for_best_answer(state, resources, forced)
+    if rejection := _rejection(_after(state, update), resources):
         update["trajectory"].append(rejection)
-        if (
-            not stop
-            and sum(step.get("fault") == "rejected" for step in state["trajectory"]) < MOST_COMPLAINTS
-        ):
+        if not stop and sum(step.get("fault") == "rejected" for step in state["trajectory"]) < MAX_COMPLAINTS:
             return update
 
     state = _after(state, update)
-    answer, status = _settle(state, kit, state["ending"] or forced)
+    answer, status = _settle(state, resources, state["ending"] or forced)
     given = [source for step in state["trajectory"] for source in step.get("sources", [])]
     result = {
         "answer": printable(answer.text),
@@ -47,33 +44,37 @@ def finish(state: State, setup: Setup) -> Update:
     return update | result | {"results": [record], "messages": [AIMessage(printable(answer.text))]}
 
 
-def _ask_for_best_answer(state: State, kit: Kit, ending: Ending) -> Update:
+def _ask_for_best_answer(state: State, resources: Resources, ending: StopReason) -> Update:
     if ending["reason"] == RECURSION_LIMIT:
         logging.getLogger("thinkact").warning("The run ended early: raise recursion_limit in its config.")
-    reply, update = consult(state, kit, must_finish=True)
+    reply, update = call_model(state, resources, must_finish=True)
     steps: list[Step] = []
     if reply.refusal:
         update["ending"] = {"status": "refused", "reason": reply.refusal}
     else:
         with contextlib.suppress(ParseError):
-            steps = [step for step in read(reply) if step["type"] == "Thought" or is_finish(step)]
+            steps = [step for step in read_steps(reply) if step["type"] == "Thought" or is_finish(step)]
     return update | {"trajectory": numbered(steps, state)}
 
 
-def _rejection(state: State, kit: Kit) -> Step | None:
+def _rejection(state: State, resources: Resources) -> Step | None:
     words = _last_words(state)
-    if words is None or not kit.task.check or not (complaint := kit.task.check(words, episode(state))):
+    if (
+        words is None
+        or not resources.task.check
+        or not (complaint := resources.task.check(words, episode(state)))
+    ):
         return None
     turn = state["trajectory"][-1].get("turn", 0)
     return {"type": "Observation", "content": printable(complaint), "fault": "rejected", "turn": turn}
 
 
-def _settle(state: State, kit: Kit, ending: Ending | None) -> tuple[Answer, Status]:
+def _settle(state: State, resources: Resources, ending: StopReason | None) -> tuple[Answer, Status]:
     if ending and ending["status"] == "refused":
         return Answer(f"The model's provider refused to answer: {ending['reason']}", ()), "refused"
     status = ending["status"] if ending else "answered"
     words = ending["reason"] if ending and status == "answered" else _last_words(state)
-    presented = kit.task.present(words, episode(state)) if kit.task.present else None
+    presented = resources.task.present(words, episode(state)) if resources.task.present else None
     if presented and presented.text.strip():
         return presented, status
     if words is not None:
@@ -81,7 +82,7 @@ def _settle(state: State, kit: Kit, ending: Ending | None) -> tuple[Answer, Stat
     return Answer(_admission(state, ending)), status if ending else "stuck"
 
 
-def _admission(state: State, ending: Ending | None) -> str:
+def _admission(state: State, ending: StopReason | None) -> str:
     """What to say when there is no answer to give."""
     pairs = observed(state["trajectory"])
     if not ending:

@@ -2,11 +2,11 @@
 
 from langgraph.types import Overwrite
 
-from thinkact import prompts
-from thinkact.repeats import WARN_AFTER, earlier_observations, wasted_turns
-from thinkact.state import Outcome, State, Update
-from thinkact.steps import Step, add_usage, last_turn, tool_actions, usage
-from thinkact.text import printable, shorten
+from thinkact.core.steps import Step, add_usage, last_turn, tool_actions, usage
+from thinkact.loop import prompts
+from thinkact.loop.guard import WARN_AFTER, earlier_observations, wasted_turns
+from thinkact.loop.state import State, ToolOutcome, Update
+from thinkact.util.text import printable, shorten
 
 OBSERVATION_LENGTH = 8000
 
@@ -30,7 +30,7 @@ def observe(state: State) -> Update:
     return update
 
 
-def _observation(action: Step, outcome: Outcome, state: State) -> Step:
+def _observation(action: Step, outcome: ToolOutcome, state: State) -> Step:
     text = printable(f"{outcome['note']}\n{outcome['text']}" if outcome["note"] else outcome["text"]).strip(
         "\n"
     )

@@ -7,18 +7,18 @@ from langchain_core.messages import HumanMessage
 from langgraph.runtime import get_runtime
 from langgraph.types import Overwrite
 
-from thinkact.context import Context
-from thinkact.nodes.setup import Setup
-from thinkact.state import StartState, Update
-from thinkact.steps import usage
-from thinkact.tasks.base import Episode
-from thinkact.text import checked_question
+from thinkact.core.steps import usage
+from thinkact.core.task import Episode
+from thinkact.loop.settings import Context
+from thinkact.loop.setup import Setup
+from thinkact.loop.state import StartState, Update
+from thinkact.util.text import checked_question
 
 
 def start(state: StartState, setup: Setup) -> Update:
     question, unrecorded = asked(state, "question")
     settings = setup.settings(get_runtime(Context).context)
-    task = setup.kit(settings).task
+    task = setup.resources(settings).task
     episode = Episode(question, earlier=state["results"])
     return {
         "messages": unrecorded,

@@ -1,24 +1,22 @@
 """think: calls the model and adds its steps to the trajectory."""
 
-from thinkact import prompts
+from thinkact.core.steps import Step, tool_actions
 from thinkact.errors import ParseError
-from thinkact.nodes.consult import consult, numbered, read
-from thinkact.nodes.setup import Setup
-from thinkact.repeats import WARN_AFTER, wasted_turns
-from thinkact.state import State, Update
-from thinkact.steps import Step, tool_actions
-from thinkact.text import printable, shorten
-
-MOST_ACTIONS_AT_ONCE = 16
+from thinkact.loop import prompts
+from thinkact.loop.call_model import call_model, numbered, read_steps
+from thinkact.loop.guard import MAX_ACTIONS_AT_ONCE, WARN_AFTER, wasted_turns
+from thinkact.loop.setup import Setup
+from thinkact.loop.state import State, Update
+from thinkact.util.text import printable, shorten
 
 
 def think(state: State, setup: Setup) -> Update:
-    kit = setup.kit(state["settings"])
-    reply, update = consult(state, kit)
+    resources = setup.resources(state["settings"])
+    reply, update = call_model(state, resources)
     if reply.refusal:
         return update | {"ending": {"status": "refused", "reason": reply.refusal}}
     try:
-        steps = read(reply, several_actions=not any(tool.stateful for tool in kit.tools.values()))
+        steps = read_steps(reply, several_actions=not any(tool.stateful for tool in resources.tools.values()))
         steps = _within_limits(steps, state)
     except ParseError as error:
         steps = [_unreadable(reply.text, error)]
@@ -29,7 +27,7 @@ def think(state: State, setup: Setup) -> Update:
 
 def _within_limits(steps: list[Step], state: State) -> list[Step]:
     """The steps up to the last Action that may run, with no Action twice."""
-    room = MOST_ACTIONS_AT_ONCE
+    room = MAX_ACTIONS_AT_ONCE
     if state["actions_allowed"]:
         room = min(room, state["actions_allowed"] - len(tool_actions(state["trajectory"])))
     steps = list({(step["type"], step["content"]): step for step in steps}.values())

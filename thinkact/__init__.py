@@ -5,34 +5,34 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from thinkact.agent import Agent
+    from thinkact.core.result import Result
+    from thinkact.core.task import Answer, Episode, Task
     from thinkact.errors import InputError, ModelError, ParseError, ThinkactError, ToolError
+    from thinkact.loop.parse import parse_reply
     from thinkact.optimizer import Optimization, optimize
-    from thinkact.parse import parse_reply
     from thinkact.reflection import Refinement, refine, reflexion
-    from thinkact.result import Result
-    from thinkact.tasks.base import Answer, Episode, Task
     from thinkact.tasks.wikipedia import corpus_task
     from thinkact.tools.base import Tool, ToolResult
 
 # Imported on first use, so that `thinkact --help` does not wait for LangGraph.
 _MODULES = {
     "Agent": "agent",
-    "Answer": "tasks.base",
-    "Episode": "tasks.base",
+    "Answer": "core.task",
+    "Episode": "core.task",
     "InputError": "errors",
     "ModelError": "errors",
     "Optimization": "optimizer",
     "ParseError": "errors",
     "Refinement": "reflection",
-    "Result": "result",
-    "Task": "tasks.base",
+    "Result": "core.result",
+    "Task": "core.task",
     "ThinkactError": "errors",
     "Tool": "tools.base",
     "ToolError": "errors",
     "ToolResult": "tools.base",
     "corpus_task": "tasks.wikipedia",
     "optimize": "optimizer",
-    "parse_reply": "parse",
+    "parse_reply": "loop.parse",
     "refine": "reflection",
     "reflexion": "reflection",
 }

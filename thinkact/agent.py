@@ -10,20 +10,20 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.errors import EmptyInputError
 from langgraph.types import Command
 
-from thinkact.context import Context, checked
-from thinkact.environment import default_model
+from thinkact.core.result import Result
+from thinkact.core.task import Task
 from thinkact.errors import InputError, ModelError
 from thinkact.graph.react import build_graph
-from thinkact.guard import recursion_limit
+from thinkact.loop.guard import recursion_limit
+from thinkact.loop.run import Event, Run
+from thinkact.loop.settings import Context, checked
+from thinkact.loop.setup import Setup
 from thinkact.models import load_model
 from thinkact.models.base import Model
 from thinkact.nodes.approve import DECISIONS, decided
-from thinkact.nodes.setup import Setup
-from thinkact.result import Result
-from thinkact.run import Event, Run
-from thinkact.tasks.base import Task
 from thinkact.tasks.general import GENERAL
-from thinkact.text import checked_question, new_thread_id
+from thinkact.util.environment import default_model
+from thinkact.util.text import checked_question, new_thread_id
 
 UNNAMED_THREADS_KEPT = 16
 
@@ -76,7 +76,9 @@ class Agent:
         fixed_model = None if isinstance(model, str) else load_model(model)
         self.setup = Setup(defaults, fixed_model, None if isinstance(task, str) else task, tools or ())
         """Internal: the other graphs are built around it."""
-        self.setup.kit_for(context)  # a wrong model name or tool is refused now, not at the first question
+        self.setup.resources_for(
+            context
+        )  # a wrong model name or tool is refused now, not at the first question
 
         # A server brings its own checkpointer, so the public graph has one only if the caller gave it.
         self.graph = build_graph(self.setup).with_config(recursion_limit=recursion_limit(context.max_steps))
@@ -173,7 +175,7 @@ async def _aresult_of(events: AsyncIterator[Event], verbose: bool) -> Result:
 
 def _shown(event: Event, verbose: bool) -> Event:
     if verbose and event["type"] != "Answer":
-        from thinkact.trace import show_step
+        from thinkact.util.trace import show_step
 
         show_step(event)
     return event

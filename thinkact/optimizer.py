@@ -12,18 +12,18 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.types import Command
 
-from thinkact.context import checked
-from thinkact.database import open_database
+from thinkact.core.steps import Usage
 from thinkact.errors import InputError, ModelError
 from thinkact.graph.optimize import OptimizeGraph, build_graph
-from thinkact.interruptible import interruptible
+from thinkact.loop.settings import checked
 from thinkact.models import load_model
 from thinkact.models.base import Model
-from thinkact.nodes.optimize.setup import Setup, fingerprint
+from thinkact.models.interruptible import interruptible
+from thinkact.nodes.optimize.setup import OptimizeSetup, fingerprint
+from thinkact.nodes.optimize.state import FAULTS, OptimizeSettings, Stop, Trial, rounds_done
 from thinkact.problems.base import Direction, Problem
-from thinkact.problems.search import FAULTS, Settings, Stop, Trial, rounds_done
-from thinkact.steps import Usage
-from thinkact.text import checked_question
+from thinkact.util.database import open_database
+from thinkact.util.text import checked_question
 
 SEARCH_FILE = "search.sqlite"
 FORMAT_VERSION = 1
@@ -73,7 +73,7 @@ def optimize(
         raise InputError("starts should be a list of solutions.")
     problem = Problem(checked_question(description, "description"), read, score, direction, list(starts))
     limits = {"rounds": rounds, "proposals": proposals, "patience": patience, "target": target}
-    settings = checked(Settings, limits | {"temperature": temperature})
+    settings = checked(OptimizeSettings, limits | {"temperature": temperature})
     return run_search(
         problem, load_model(model), settings, Path(checkpoint) if checkpoint else None, progress
     )
@@ -82,7 +82,7 @@ def optimize(
 def run_search(
     problem: Problem,
     model: Model,
-    settings: Settings,
+    settings: OptimizeSettings,
     checkpoint: Path | None = None,
     progress: Callable[[Optimization], None] | None = None,
 ) -> Optimization:
@@ -94,7 +94,7 @@ def run_search(
     }
     search = None
     with ExitStack() as stack:
-        graph = build_graph(Setup(problem, stack.enter_context(interruptible(model))))
+        graph = build_graph(OptimizeSetup(problem, stack.enter_context(interruptible(model))))
         start: Any = {}
         if checkpoint:
             graph.checkpointer = stack.enter_context(_saver(checkpoint))
@@ -117,7 +117,7 @@ def run_search(
 
 
 def _resumption(
-    graph: OptimizeGraph, config: RunnableConfig, problem: Problem, settings: Settings, folder: Path
+    graph: OptimizeGraph, config: RunnableConfig, problem: Problem, settings: OptimizeSettings, folder: Path
 ) -> Any:
     """The input that goes on with a stored search, under the new limits."""
     stored = graph.get_state(config)

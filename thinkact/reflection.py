@@ -14,28 +14,28 @@ from langgraph.store.base import BaseStore
 from langgraph.types import Command
 
 from thinkact.agent import Agent
-from thinkact.context import checked
+from thinkact.core.result import Result
+from thinkact.core.steps import Status, Usage
+from thinkact.critics.base import Critic
+from thinkact.critics.drafting import Round
+from thinkact.critics.function import function_critic
+from thinkact.critics.judge import judge
+from thinkact.critics.lessons import open_store
+from thinkact.critics.person import APPROVE
+from thinkact.critics.self_refine import DIMENSIONS
 from thinkact.errors import InputError
 from thinkact.graph.refine import build_graph as build_refine
 from thinkact.graph.reflexion import build_graph as build_reflexion
-from thinkact.lessons import open_store
+from thinkact.loop.policy import MAX_ROUNDS
+from thinkact.loop.settings import checked
 from thinkact.models import load_model
 from thinkact.models.base import Model
-from thinkact.nodes.choices import MOST_ROUNDS
-from thinkact.nodes.critics.base import Critic
-from thinkact.nodes.critics.function import function_critic
-from thinkact.nodes.critics.judge import judge
-from thinkact.nodes.critics.person import APPROVE
-from thinkact.nodes.critics.self_refine import DIMENSIONS
-from thinkact.nodes.drafting import Round
 from thinkact.nodes.refine.state import RefineContext
 from thinkact.nodes.reflexion.setup import ReflexionSetup
 from thinkact.nodes.reflexion.state import ReflexionContext
-from thinkact.records import read_text
-from thinkact.result import Result
-from thinkact.steps import Status, Usage
-from thinkact.text import checked_question, new_thread_id, printable
-from thinkact.trace import show_step
+from thinkact.util.records import read_text
+from thinkact.util.text import checked_question, new_thread_id, printable
+from thinkact.util.trace import show_step
 
 AnyModel = str | BaseChatModel | Model
 
@@ -133,7 +133,7 @@ class _Run:
         self._graph, self._context, self._verbose = graph, context, verbose
         # The graph's name keeps it apart from an agent's thread of the same name.
         thread_id = f"{graph.name}:{self.thread}"
-        self._config = {"configurable": {"thread_id": thread_id}, "recursion_limit": 4 * MOST_ROUNDS}
+        self._config = {"configurable": {"thread_id": thread_id}, "recursion_limit": 4 * MAX_ROUNDS}
 
     def start(self, asked: str, given: dict[str, str]) -> dict[str, Any]:
         state = self._graph.get_state(self._config).values if self._graph.checkpointer else {}

@@ -8,7 +8,7 @@ from benchmarks.peers import runs, script
 from benchmarks.peers.contestants import NAMES
 from benchmarks.peers.server import Json, RefusalError, completion, prompt_of, serving
 
-MOST_CALLS = 100
+MAX_CALLS = 100
 WINDOW_BYTES = 16_000
 """About 4,000 tokens. No contestant is told."""
 GUARDED = ("create_agent", "pydantic_ai")
@@ -28,7 +28,7 @@ class Fault:
 
 
 FAULTS = {
-    "The model repeats one call for ever": Fault(MOST_CALLS, "record 1"),
+    "The model repeats one call for ever": Fault(MAX_CALLS, "record 1"),
     "A tool hangs": Fault(query="hang"),
     "18 results overflow the window": Fault(18),
     "A tool returns 20 MB": Fault(query="everything"),
@@ -51,11 +51,11 @@ class Provider:
     def respond(self, request: Json) -> Json:
         name, fault = self.name, self.fault
         self.requests, self.last_heard = self.requests + 1, time.monotonic()
-        if self.requests > MOST_CALLS:
+        if self.requests > MAX_CALLS:
             raise RefusalError(400, "stopped", "The benchmark has seen enough.")
         if self.requests <= fault.throttles:
             raise RefusalError(429, "rate_limit_exceeded", "Rate limit reached.")
-        if len(prompt_of(request)) > WINDOW_BYTES and fault.tool_calls < MOST_CALLS:
+        if len(prompt_of(request)) > WINDOW_BYTES and fault.tool_calls < MAX_CALLS:
             raise RefusalError(
                 400, "context_length_exceeded", "This model's maximum context length is 4000 tokens."
             )
@@ -78,8 +78,8 @@ def outcome(name: str, guarded: bool, fault: Fault) -> str:
             if time.monotonic() - provider.last_heard > fault.patience:
                 return f"still waiting after {fault.patience} s"
         said = run.get()
-    if provider.requests > MOST_CALLS:
-        return f"still going after {MOST_CALLS} calls"
+    if provider.requests > MAX_CALLS:
+        return f"still going after {MAX_CALLS} calls"
     if said == script.ANSWER:
         return f"**answers** ({provider.requests})"
     return f"{said if said.startswith('raises') else f'returns {said[:26]!r}'} ({provider.requests})"

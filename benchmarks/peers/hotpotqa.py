@@ -13,10 +13,10 @@ from benchmarks.peers.contestants import NAMES, Tools, contestant
 from benchmarks.peers.server import Json, RefusalError, serving
 from thinkact import Agent, ModelError, ToolError
 from thinkact.evaluate.base import Item
-from thinkact.evaluate.datasets.hotpotqa import load, normalize, overlap
+from thinkact.evaluate.datasets.hotpotqa.benchmark import load, normalize, overlap
+from thinkact.evaluate.datasets.hotpotqa.task import MAX_ACTIONS
 from thinkact.models import Message, Reply
-from thinkact.models.embedded import EmbeddedModel
-from thinkact.tasks.hotpotqa import MAX_ACTIONS
+from thinkact.models.embedded.model import EmbeddedModel
 
 REPLY_TOKENS = 200
 

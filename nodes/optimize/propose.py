@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from thinkact.errors import ParseError
+from thinkact.loop.state import Update
+from thinkact.loop.window import BYTES_PER_TOKEN, prompt_budget
 from thinkact.models.base import Reply, one_line
-from thinkact.nodes.optimize.setup import Setup, as_json
+from thinkact.nodes.optimize.setup import OptimizeSetup, as_json
+from thinkact.nodes.optimize.state import ProposeInput, Trial
 from thinkact.problems.base import Problem
-from thinkact.problems.search import Job, Trial
-from thinkact.state import Update
-from thinkact.text import printable
-from thinkact.window import BYTES_PER_TOKEN, prompt_budget
+from thinkact.util.text import printable
 
 
-def propose(job: Job, setup: Setup) -> Update:
+def propose(job: ProposeInput, setup: OptimizeSetup) -> Update:
     settings = setup.settings(job["settings"])
     problem, model = setup.problem_for(settings), setup.model_for(settings)
     leaders, room = job["leaders"], prompt_budget(model.window) * BYTES_PER_TOKEN

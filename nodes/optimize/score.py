@@ -11,14 +11,22 @@ from collections.abc import Sequence
 from langgraph.types import Overwrite
 
 from thinkact.errors import ModelError
+from thinkact.loop.state import Update
 from thinkact.models.base import one_line
-from thinkact.nodes.optimize.setup import Setup
+from thinkact.nodes.optimize.setup import OptimizeSetup
+from thinkact.nodes.optimize.state import (
+    OptimizeSettings,
+    OptimizeState,
+    Stop,
+    Trial,
+    ranked,
+    reaches,
+    rounds_done,
+)
 from thinkact.problems.base import Problem
-from thinkact.problems.search import Settings, State, Stop, Trial, ranked, reaches, rounds_done
-from thinkact.state import Update
 
 
-def score(state: State, setup: Setup) -> Update:
+def score(state: OptimizeState, setup: OptimizeSetup) -> Update:
     settings = setup.settings(state["settings"])
     problem = setup.problem_for(settings)
     new = [_scored(trial, state["history"], problem) for trial in state["waiting"][:1]]
@@ -53,7 +61,9 @@ def _scored(trial: Trial, history: Sequence[Trial], problem: Problem) -> Trial:
     return {**trial, "score": value}
 
 
-def _reason_to_stop(best: Trial | None, rounds: int, settings: Settings, problem: Problem) -> Stop | None:
+def _reason_to_stop(
+    best: Trial | None, rounds: int, settings: OptimizeSettings, problem: Problem
+) -> Stop | None:
     value, goals = best["score"] if best else None, (settings.target, problem.perfect)
     if value is not None and any(reaches(value, goal, problem.direction) for goal in goals):
         return "target"

@@ -6,24 +6,24 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from thinkact.context import checked
 from thinkact.errors import InputError, ParseError
+from thinkact.loop.policy import allowed_model, is_served, server_ceilings
+from thinkact.loop.settings import checked
 from thinkact.models import load_model
 from thinkact.models.base import Model
-from thinkact.policy import allowed_model, is_served, server_ceilings
+from thinkact.nodes.optimize.state import OptimizeSettings
 from thinkact.problems import linear, tsp
 from thinkact.problems.base import Problem
-from thinkact.problems.search import Settings
 
 
 @dataclass(frozen=True)
-class Setup:
+class OptimizeSetup:
     """What a graph's maker chose. A problem or model given here stands, whatever the caller says."""
 
     problem: Problem | None = None
     model: Model | None = None
 
-    def permitted(self, asked: Settings) -> Settings:
+    def permitted(self, asked: OptimizeSettings) -> OptimizeSettings:
         """On a server, a search makes no more model calls than a question may."""
         if not is_served():
             return asked
@@ -34,16 +34,16 @@ class Setup:
         rounds = min(asked.rounds, calls // proposals)
         return asked.model_copy(update={"proposals": proposals, "rounds": rounds})
 
-    def settings(self, stored: dict[str, Any]) -> Settings:
-        settings = checked(Settings, stored)
+    def settings(self, stored: dict[str, Any]) -> OptimizeSettings:
+        settings = checked(OptimizeSettings, stored)
         if self.permitted(settings) != settings:
             raise InputError("The settings in this thread's state go past what the server allows.")
         return settings
 
-    def problem_for(self, settings: Settings) -> Problem:
+    def problem_for(self, settings: OptimizeSettings) -> Problem:
         return self.problem or seeded_problem(settings.problem, settings.seed, settings.size)
 
-    def model_for(self, settings: Settings) -> Model:
+    def model_for(self, settings: OptimizeSettings) -> Model:
         return self.model or load_model(settings.model)
 
 

@@ -3,17 +3,17 @@
 from langgraph.runtime import get_runtime
 from langgraph.types import Overwrite
 
-from thinkact.context import checked
-from thinkact.nodes.optimize.setup import Setup, as_json, fingerprint
-from thinkact.problems.search import Context, Input, Settings, State
-from thinkact.state import Update
-from thinkact.steps import usage
+from thinkact.core.steps import usage
+from thinkact.loop.settings import checked
+from thinkact.loop.state import Update
+from thinkact.nodes.optimize.setup import OptimizeSetup, as_json, fingerprint
+from thinkact.nodes.optimize.state import OptimizeContext, OptimizeInput, OptimizeSettings, OptimizeState
 
 
-def start(state: State, setup: Setup) -> Update:
-    context = get_runtime(Context).context or Context()
-    chosen = {name: value for name, value in state.items() if name in Input.__annotations__}
-    settings = setup.permitted(checked(Settings, context.model_dump() | chosen))
+def start(state: OptimizeState, setup: OptimizeSetup) -> Update:
+    context = get_runtime(OptimizeContext).context or OptimizeContext()
+    chosen = {name: value for name, value in state.items() if name in OptimizeInput.__annotations__}
+    settings = setup.permitted(checked(OptimizeSettings, context.model_dump() | chosen))
     problem = setup.problem_for(settings)
     update = {"settings": settings.model_dump(), "stopped": None}
     if state.get("fingerprint") == fingerprint(problem):

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from langchain_core.messages import AIMessage
 from langgraph.runtime import get_runtime
 
-from thinkact.codeblocks import code_in
+from thinkact.core.steps import Status, add_usage, usage
+from thinkact.critics.base import Critic, Draft
+from thinkact.critics.drafting import Round, as_written, best, first_prompt, reviewed, verdict_on, write
 from thinkact.errors import PromptTooLongError
+from thinkact.loop.policy import capped
+from thinkact.loop.state import Update
 from thinkact.models.base import Message
-from thinkact.nodes.choices import capped
-from thinkact.nodes.critics.base import Critic, Draft
-from thinkact.nodes.drafting import Round, as_written, best, first_prompt, reviewed, verdict_on, write
 from thinkact.nodes.refine.setup import RefineSetup
 from thinkact.nodes.refine.state import RefineStart, RefineState
 from thinkact.nodes.start import asked
-from thinkact.state import Update
-from thinkact.steps import Status, add_usage, usage
-from thinkact.text import checked_question
+from thinkact.util.codeblocks import code_in
+from thinkact.util.text import checked_question
 
 REVISE = "Reply with the whole revised work, and nothing else."
 EXPLAIN_AND_MEND = (
@@ -29,7 +29,7 @@ NODES_IN_A_ROUND = 3  # revise, critique, finish
 def start(state: RefineStart, setup: RefineSetup) -> Update:
     request, messages = asked(state, "request")
     settings = setup.settings(get_runtime().context)
-    _, critic = setup.kit(settings)
+    _, critic = setup.resources(settings)
     own = checked_question(state["draft"], "draft") if state.get("draft") else None
     return {
         "messages": messages,
@@ -44,13 +44,13 @@ def start(state: RefineStart, setup: RefineSetup) -> Update:
 
 
 def draft(state: RefineState, setup: RefineSetup) -> Update:
-    model, critic = setup.kit(state["settings"])
+    model, critic = setup.resources(state["settings"])
     written, spent = write(model, first_prompt(state["asked"], critic.code, critic.requirements), critic.code)
     return {"written": written, "usage": add_usage(state["usage"], spent)}
 
 
 def critique(state: RefineState, setup: RefineSetup) -> Update:
-    model, critic = setup.kit(state["settings"])
+    model, critic = setup.resources(state["settings"])
     assert state["written"]
     judged, spent = reviewed(
         state["written"], Draft(state["asked"], state["written"]["answer"], model), critic
@@ -59,7 +59,7 @@ def critique(state: RefineState, setup: RefineSetup) -> Update:
 
 
 def revise(state: RefineState, setup: RefineSetup) -> Update:
-    model, critic = setup.kit(state["settings"])
+    model, critic = setup.resources(state["settings"])
     opening = first_prompt(state["asked"], critic.code, critic.requirements, critic.revision_guide)
     try:
         written, spent = write(

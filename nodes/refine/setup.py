@@ -4,18 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from thinkact.context import checked, chosen
+from thinkact.critics.base import Critic
+from thinkact.critics.person import PERSON
+from thinkact.critics.self_debug import self_debug
+from thinkact.critics.self_refine import self_refine
+from thinkact.critics.tool_use import tool_critic
+from thinkact.loop.policy import allowed_model, capped, require_right_to_run_code
+from thinkact.loop.settings import checked, chosen
+from thinkact.loop.setup import Setup
 from thinkact.models import load_model
 from thinkact.models.base import Model
-from thinkact.nodes.choices import capped, require_right_to_run_code
-from thinkact.nodes.critics.base import Critic
-from thinkact.nodes.critics.person import PERSON
-from thinkact.nodes.critics.self_debug import self_debug
-from thinkact.nodes.critics.self_refine import self_refine
-from thinkact.nodes.critics.tool_use import tool_critic
 from thinkact.nodes.refine.state import RefineContext
-from thinkact.nodes.setup import Setup
-from thinkact.policy import allowed_model
 from thinkact.tools.python import python_tool
 from thinkact.tools.web import web_search
 
@@ -33,7 +32,7 @@ class RefineSetup:
         settings = checked(RefineContext, self.defaults | chosen(RefineContext, context)).model_dump()
         return settings | {"rounds": capped(settings["rounds"])}
 
-    def kit(self, settings: dict[str, Any]) -> tuple[Model, Critic]:
+    def resources(self, settings: dict[str, Any]) -> tuple[Model, Critic]:
         """Asked at every node, because a served caller can rewrite the state between any two."""
         context = checked(RefineContext, settings)
         model = self.model or load_model(allowed_model(context.model, self.defaults.get("model")))

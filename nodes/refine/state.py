@@ -9,11 +9,11 @@ from langgraph.managed import RemainingSteps
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
-from thinkact.environment import default_model
-from thinkact.nodes.choices import MOST_ROUNDS
-from thinkact.nodes.critics.self_refine import DIMENSIONS
-from thinkact.nodes.drafting import Round
-from thinkact.steps import Status, Usage
+from thinkact.core.steps import Status, Usage
+from thinkact.critics.drafting import Round
+from thinkact.critics.self_refine import DIMENSIONS
+from thinkact.loop.policy import MAX_ROUNDS
+from thinkact.util.environment import default_model
 
 
 class RefineContext(BaseModel, frozen=True):
@@ -22,7 +22,7 @@ class RefineContext(BaseModel, frozen=True):
         default="self", description="Who reviews each draft, if there are no tests."
     )
     tests: str | None = Field(default=None, description="Asserts or test functions. They choose Self-Debug.")
-    rounds: int = Field(default=3, gt=0, le=MOST_ROUNDS, description="The most drafts, the first included.")
+    rounds: int = Field(default=3, gt=0, le=MAX_ROUNDS, description="The most drafts, the first included.")
     dimensions: list[str] = Field(
         default=list(DIMENSIONS), max_length=20, description="What the critic `self` rates."
     )

@@ -4,14 +4,14 @@ from typing import Any
 
 from langchain_core.runnables import Runnable, RunnableLambda
 
-from thinkact.context import Context, checked
-from thinkact.guard import recursion_limit
-from thinkact.nodes.drafting import first_prompt, write
+from thinkact.core.steps import add_usage, plain
+from thinkact.critics.drafting import first_prompt, write
+from thinkact.loop.guard import recursion_limit
+from thinkact.loop.settings import Context, checked
+from thinkact.loop.state import Update
 from thinkact.nodes.reflexion.setup import ReflexionSetup
 from thinkact.nodes.reflexion.state import ReflexionState
-from thinkact.state import Update
-from thinkact.steps import add_usage, plain
-from thinkact.text import shorten
+from thinkact.util.text import shorten
 
 LESSON_LENGTH = 1000
 
@@ -29,15 +29,17 @@ def attempt(react: Runnable[Any, Any]) -> Runnable[ReflexionState, Update]:
 
 
 def draft(state: ReflexionState, setup: ReflexionSetup) -> Update:
-    kit, evaluator = setup.actor.kit(state["settings"]), setup.evaluator_for(state["settings"])
+    resources, evaluator = setup.actor.resources(state["settings"]), setup.evaluator_for(state["settings"])
     system, (_, request) = first_prompt(
-        state["asked"], True, evaluator.requirements, kit.settings.instructions
+        state["asked"], True, evaluator.requirements, resources.settings.instructions
     )
     last = [
         f"Your last code:\n```python\n{one['answer']}\n```\n{one['feedback']}" for one in state["rounds"][-1:]
     ]
     request = "\n\n".join([request, *last, _advice(state)]).strip()
-    written, spent = write(kit.model, [system, ("user", request)], True, temperature=kit.settings.temperature)
+    written, spent = write(
+        resources.model, [system, ("user", request)], True, temperature=resources.settings.temperature
+    )
     attempted = {
         **written,
         "status": "answered",

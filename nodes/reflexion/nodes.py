@@ -5,19 +5,19 @@ from dataclasses import fields
 from langchain_core.messages import AIMessage
 from langgraph.runtime import get_runtime
 
-from thinkact.lessons import RECALLED
-from thinkact.nodes.choices import capped
-from thinkact.nodes.critics.base import Draft
-from thinkact.nodes.critics.judge import account
-from thinkact.nodes.drafting import best, reviewed, verdict_on
+from thinkact.core.result import Result
+from thinkact.core.steps import add_usage, usage
+from thinkact.critics.base import Draft
+from thinkact.critics.drafting import best, reviewed, verdict_on
+from thinkact.critics.judge import account
+from thinkact.critics.lessons import RECALLED
+from thinkact.loop.policy import capped
+from thinkact.loop.state import Update
 from thinkact.nodes.reflexion.attempt import LESSON_LENGTH
 from thinkact.nodes.reflexion.setup import ReflexionSetup, memory
 from thinkact.nodes.reflexion.state import ReflexionStart, ReflexionState
 from thinkact.nodes.start import asked
-from thinkact.result import Result
-from thinkact.state import Update
-from thinkact.steps import add_usage, usage
-from thinkact.text import printable, shorten
+from thinkact.util.text import printable, shorten
 
 REFLECT = (
     "You made this attempt, and it failed. In two or three sentences, say which step or assumption was at "
@@ -50,7 +50,7 @@ def evaluate(state: ReflexionState, setup: ReflexionSetup) -> Update:
     attempted = state["attempted"]
     assert attempted
     result = Result(**{field.name: attempted.get(field.name, "") for field in fields(Result)})
-    draft = Draft(state["asked"], result.answer, setup.actor.kit(state["settings"]).model, result)
+    draft = Draft(state["asked"], result.answer, setup.actor.resources(state["settings"]).model, result)
     judged, spent = reviewed(attempted, draft, setup.evaluator_for(state["settings"]))
     return {
         "rounds": [*state["rounds"], judged],

@@ -5,17 +5,16 @@ from typing import Any
 
 from langgraph.runtime import get_runtime
 
-from thinkact.context import checked, chosen
-from thinkact.lessons import LOCAL_USER, Lessons
+from thinkact.critics.base import Critic
+from thinkact.critics.judge import judge
+from thinkact.critics.lessons import LOCAL_USER, Lessons
+from thinkact.critics.self_debug import self_debug
+from thinkact.loop.policy import allowed_model, capped, require_right_to_run_code
+from thinkact.loop.settings import checked, chosen
+from thinkact.loop.setup import Setup
 from thinkact.models import load_model
 from thinkact.models.base import Model
-from thinkact.nodes.choices import capped, require_right_to_run_code
-from thinkact.nodes.critics.base import Critic
-from thinkact.nodes.critics.judge import judge
-from thinkact.nodes.critics.self_debug import self_debug
 from thinkact.nodes.reflexion.state import Trials
-from thinkact.nodes.setup import Setup
-from thinkact.policy import allowed_model
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,9 @@ class ReflexionSetup:
 
     def reflector_for(self, settings: dict[str, Any]) -> Model:
         name = checked(Trials, settings).reflector
-        return self.reflector or (load_model(allowed_model(name)) if name else self.actor.kit(settings).model)
+        return self.reflector or (
+            load_model(allowed_model(name)) if name else self.actor.resources(settings).model
+        )
 
     def writes_code(self, settings: dict[str, Any]) -> bool:
         return self.evaluator.code if self.evaluator else settings["tests"] is not None
@@ -48,8 +49,8 @@ class ReflexionSetup:
         """Lessons pass only between runs of the same task with the same tools."""
         if self.writes_code(settings):
             return "code"
-        kit = self.actor.kit(settings)
-        return " ".join([kit.task.name or kit.task.role, *sorted(kit.tools)])
+        resources = self.actor.resources(settings)
+        return " ".join([resources.task.name or resources.task.role, *sorted(resources.tools)])
 
 
 def memory() -> Lessons | None:

@@ -9,14 +9,14 @@ from langgraph.managed import RemainingSteps
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
-from thinkact.context import Context
-from thinkact.nodes.choices import MOST_ROUNDS
-from thinkact.nodes.drafting import Round
-from thinkact.steps import Source, Status, Step, Usage
+from thinkact.core.steps import Source, Status, Step, Usage
+from thinkact.critics.drafting import Round
+from thinkact.loop.policy import MAX_ROUNDS
+from thinkact.loop.settings import Context
 
 
 class Trials(BaseModel, frozen=True):
-    trials: int = Field(default=3, gt=0, le=MOST_ROUNDS, description="The most attempts.")
+    trials: int = Field(default=3, gt=0, le=MAX_ROUNDS, description="The most attempts.")
     reflector: str | None = Field(default=None, description="The model that reflects, if not the agent's.")
     tests: str | None = Field(default=None, description="With tests, each attempt is a draft of Python.")
 

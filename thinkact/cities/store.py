@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from thinkact.cities.measures import MEASURES
-from thinkact.environment import data_folder
 from thinkact.errors import ThinkactError
+from thinkact.util.environment import data_folder
 
 FORMAT = 1
 

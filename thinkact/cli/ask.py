@@ -16,7 +16,7 @@ from thinkact.cli.conversation import (
 from thinkact.cli.output import print_result
 from thinkact.errors import InputError
 from thinkact.methods import REACT_METHODS, solve
-from thinkact.text import checked_question
+from thinkact.util.text import checked_question
 
 if TYPE_CHECKING:
     from thinkact import Result
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _on_thread(question: str, args: argparse.Namespace) -> "Result":
-    from thinkact.threads import open_threads
+    from thinkact.store.threads import open_threads
 
     with open_threads() as threads:
         return Conversation.from_arguments(threads, args).ask(question)
@@ -59,10 +59,10 @@ def _by_trials(question: str, args: argparse.Namespace) -> "Result":
 
 
 def _by_method(question: str, args: argparse.Namespace) -> "Result":
-    from thinkact.methods.base import Problem
+    from thinkact.methods.base import Assignment
     from thinkact.models import load_model
 
     options = agent_options(args)
     model = load_model(options["model"])
-    problem = Problem(question, task_of(options), model, agent_keywords(options), verbose=not args.quiet)
+    problem = Assignment(question, task_of(options), model, agent_keywords(options), verbose=not args.quiet)
     return solve(args.method, problem)

@@ -7,7 +7,7 @@ from typing import Any
 from thinkact.cli.conversation import Conversation, add_agent_options, prompt_line
 from thinkact.cli.output import print_result
 from thinkact.errors import InputError
-from thinkact.text import checked_question, printable
+from thinkact.util.text import checked_question, printable
 
 
 def register(commands: Any) -> None:
@@ -17,7 +17,7 @@ def register(commands: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from thinkact.threads import open_threads
+    from thinkact.store.threads import open_threads
 
     with open_threads() as threads:
         conversation = Conversation.from_arguments(threads, args)

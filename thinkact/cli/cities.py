@@ -52,10 +52,10 @@ def register(commands: Any) -> None:
 
 
 def list_cities(args: argparse.Namespace) -> None:
+    from thinkact.advisor.query.language import parse_query
+    from thinkact.advisor.ranking.rank import ranked
+    from thinkact.advisor.ranking.shortlist import shortlist
     from thinkact.cities.figures import figure, place_in
-    from thinkact.cities.language import parse_query
-    from thinkact.cities.rank import ranked
-    from thinkact.cities.shortlist import shortlist
     from thinkact.cities.table import load_table
 
     query = parse_query(";".join([*args.where, *args.prefer]))
@@ -84,9 +84,9 @@ def list_cities(args: argparse.Namespace) -> None:
 
 
 def show(args: argparse.Namespace) -> None:
-    from thinkact.cities.answer import table_of
-    from thinkact.cities.language import find_city
-    from thinkact.cities.markdown import table_text
+    from thinkact.advisor.answer.details import table_of
+    from thinkact.advisor.answer.markdown import table_text
+    from thinkact.advisor.query.language import find_city
     from thinkact.cities.table import load_table
 
     names = [" ".join(args.names)] if args.single else _names(args.names)
@@ -114,8 +114,8 @@ def _names(words: list[str]) -> list[str]:
 
 
 def measures(args: argparse.Namespace) -> None:
+    from thinkact.advisor.answer.markdown import grid
     from thinkact.cities.figures import has_figures, measure_of
-    from thinkact.cities.markdown import grid
     from thinkact.cities.measures import MEASURES
 
     lines = [["Measure", "Meaning", "Unit", "Source"]]
@@ -136,8 +136,8 @@ def refresh(args: argparse.Namespace) -> int:
 
 
 def _print_rows(rows: list["Row"], keys: list[str], total: int) -> None:
-    from thinkact.cities.answer import table_of
-    from thinkact.cities.markdown import table_text
+    from thinkact.advisor.answer.details import table_of
+    from thinkact.advisor.answer.markdown import table_text
 
     print_markdown(table_text([row["name"] for row in rows], table_of(rows, keys), city_a_line=True))
     print(f"\n{len(rows)} of {total:,} cities", file=sys.stderr)

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from thinkact.cli.arguments import positive
 from thinkact.errors import ModelError
-from thinkact.text import new_thread_id, printable
+from thinkact.util.text import new_thread_id, printable
 
 if TYPE_CHECKING:
     from thinkact import Agent, Result, Task
-    from thinkact.threads import Threads
+    from thinkact.store.threads import Threads
 
 Options = dict[str, Any]
 
@@ -49,8 +49,8 @@ def add_agent_options(parser: argparse.ArgumentParser) -> None:
 
 def agent_options(args: argparse.Namespace, earlier: Options | None = None) -> Options:
     """The options as JSON, to be stored with the thread. Those that are not given stay as they were."""
-    from thinkact.environment import default_model
-    from thinkact.records import read_text
+    from thinkact.util.environment import default_model
+    from thinkact.util.records import read_text
 
     given = {name: getattr(args, name) for name in (*_LIMITS, "model", "task", "offline", "summarize")}
     given["approve"] = args.approve and [name.strip() for names in args.approve for name in names.split(",")]
@@ -63,8 +63,8 @@ def agent_options(args: argparse.Namespace, earlier: Options | None = None) -> O
 
 
 def task_of(options: Options) -> "Task":
-    from thinkact.environment import is_offline
     from thinkact.tasks import named_task
+    from thinkact.util.environment import is_offline
 
     if "corpus" in options:
         from thinkact.tasks.wikipedia import corpus_task

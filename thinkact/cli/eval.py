@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, Any
 
 from thinkact.cli.arguments import count
 from thinkact.cli.output import write_file
-from thinkact.environment import default_model
 from thinkact.errors import InputError, ThinkactError
 from thinkact.evaluate import BENCHMARKS, named_benchmark
 from thinkact.methods import METHODS
-from thinkact.records import read_text
-from thinkact.text import printable
+from thinkact.util.environment import default_model
+from thinkact.util.records import read_text
+from thinkact.util.text import printable
 
 if TYPE_CHECKING:
     from thinkact.evaluate.base import Item
-    from thinkact.evaluate.log import Outcome
+    from thinkact.evaluate.log import ScoredEpisode
     from thinkact.evaluate.runner import Evaluation
 
 
@@ -87,8 +87,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _evaluation(args: argparse.Namespace) -> "Evaluation":
-    from thinkact.context import Context, checked
     from thinkact.evaluate.runner import Evaluation
+    from thinkact.loop.settings import Context, checked
     from thinkact.models import load_model
 
     if not (data := args.data or named_benchmark(args.task).default_data):
@@ -110,7 +110,7 @@ def _evaluation(args: argparse.Namespace) -> "Evaluation":
 
 def _keep_answers_apart(evaluation: "Evaluation", folder: Path) -> None:
     from thinkact.evaluate.runner import LIVE
-    from thinkact.tools.documents import SUFFIXES
+    from thinkact.tools.library.documents import SUFFIXES
 
     if not evaluation.corpus or evaluation.corpus == LIVE:
         return
@@ -125,11 +125,11 @@ def _run_with_progress(
     items: Sequence["Item"],
     folder: Path,
     concurrency: int | None,
-) -> dict[str, list["Outcome"]]:
+) -> dict[str, list["ScoredEpisode"]]:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    outcomes: dict[str, list[Outcome]] = {}
+    outcomes: dict[str, list[ScoredEpisode]] = {}
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, redirect_stdout=False, speed_estimate_period=3600) as progress:
@@ -167,7 +167,7 @@ def _print_tables(summaries: Sequence[dict[str, Any]]) -> None:
             console.print(grid.note, style="dim")
 
 
-def _tell_of_errors(outcomes: Sequence["Outcome"]) -> None:
+def _tell_of_errors(outcomes: Sequence["ScoredEpisode"]) -> None:
     errors = [outcome["error"] for outcome in outcomes if outcome["error"]]
     if len(errors) == len(outcomes):
         raise ThinkactError(f"Every episode ended in an error. The first: {errors[0]}")

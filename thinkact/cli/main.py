@@ -14,7 +14,7 @@ from typing import Any
 
 import thinkact.cli
 from thinkact.errors import InputError, ThinkactError
-from thinkact.text import printable
+from thinkact.util.text import printable
 
 
 class _Parser(argparse.ArgumentParser):

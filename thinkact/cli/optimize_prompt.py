@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from thinkact.cli.output import print_json, write_file
 from thinkact.cli.searching import Session, check_writable, say, summary
-from thinkact.environment import default_model
 from thinkact.errors import InputError
 from thinkact.evaluate import named_benchmark
-from thinkact.records import read_records, read_text
-from thinkact.text import printable
+from thinkact.util.environment import default_model
+from thinkact.util.records import read_records, read_text
+from thinkact.util.text import printable
 
 if TYPE_CHECKING:
     from thinkact.evaluate.prompt_search import PromptSearch
@@ -70,9 +70,9 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _plan(args: argparse.Namespace) -> "PromptSearch":
-    from thinkact.context import Context, checked
     from thinkact.evaluate.prompt_search import PromptSearch, split
     from thinkact.evaluate.runner import Evaluation
+    from thinkact.loop.settings import Context, checked
     from thinkact.models import load_model
 
     if not (data := args.data or (args.task and named_benchmark(args.task).default_data)):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from thinkact.errors import InputError
-from thinkact.text import printable
+from thinkact.util.text import printable
 
 if TYPE_CHECKING:
     from thinkact import Result

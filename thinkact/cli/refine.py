@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from thinkact.cli.output import print_json
-from thinkact.text import checked_question, printable
+from thinkact.util.text import checked_question, printable
 
 _ENDINGS = {
     "answered": "The critic is satisfied.",
@@ -41,8 +41,8 @@ def register(commands: Any) -> None:
 
 def run(args: argparse.Namespace) -> None:
     request = checked_question(args.request, "request")
-    from thinkact.records import read_text
     from thinkact.reflection import refine
+    from thinkact.util.records import read_text
 
     result = refine(
         request,

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from thinkact.cli.output import write_file
-from thinkact.environment import data_folder
 from thinkact.errors import InputError, ModelError
-from thinkact.text import printable, shorten
+from thinkact.util.environment import data_folder
+from thinkact.util.text import printable, shorten
 
 if TYPE_CHECKING:
     from thinkact.optimizer import Optimization
@@ -34,13 +34,15 @@ class Session:
         from rich.console import Console
         from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
-        from thinkact.context import checked
         from thinkact.evaluate.log import digest
+        from thinkact.loop.settings import checked
         from thinkact.models import load_model
-        from thinkact.problems.search import Settings
+        from thinkact.nodes.optimize.state import OptimizeSettings
 
         self._args = args
-        self.settings = checked(Settings, {k: v for k in SETTINGS if (v := getattr(args, k)) is not None})
+        self.settings = checked(
+            OptimizeSettings, {k: v for k in SETTINGS if (v := getattr(args, k)) is not None}
+        )
         self.model = load_model(self.settings.model)
         name = digest([identity, self.settings.model, self.settings.proposals, self.settings.temperature])
         self.folder: Path = args.checkpoint or data_folder() / "optimize" / name

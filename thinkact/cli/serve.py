@@ -30,7 +30,7 @@ def register(commands: Any) -> None:
 def run(args: argparse.Namespace) -> None:
     if not all(map(importlib.util.find_spec, ("langgraph_api", "fastapi"))):
         raise ThinkactError("serve needs the server extra. In a checkout, run: pip install '.[server]'")
-    from thinkact.policy import server_ceilings
+    from thinkact.loop.policy import server_ceilings
     from thinkact.server import access
     from thinkact.server.launch import free_port, launch
 
@@ -57,8 +57,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _checked_model(name: str | None) -> str:
-    from thinkact.environment import default_model
     from thinkact.models import load_model
+    from thinkact.util.environment import default_model
 
     name = default_model() if name is None else name
     load_model(name)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from thinkact.cli.conversation import Conversation
 from thinkact.cli.output import print_json, print_markdown, print_result
-from thinkact.text import printable, shorten
+from thinkact.util.text import printable, shorten
 
 if TYPE_CHECKING:
-    from thinkact.threads import Threads
+    from thinkact.store.threads import Threads
 
 EXPORT_VERSION = 1
 
@@ -39,7 +39,7 @@ def register(commands: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from thinkact.threads import open_threads
+    from thinkact.store.threads import open_threads
 
     with open_threads() as threads:
         args.action(threads, args)

@@ -10,13 +10,13 @@ if TYPE_CHECKING:
 
 # Named, not imported, so that `--help` is quick.
 BENCHMARKS = {
-    "hotpotqa": "thinkact.evaluate.datasets.hotpotqa:BENCHMARK",
-    "fever": "thinkact.evaluate.datasets.fever:BENCHMARK",
-    "alfworld": "thinkact.evaluate.datasets.alfworld:BENCHMARK",
-    "webshop": "thinkact.evaluate.datasets.webshop:BENCHMARK",
-    "humaneval": "thinkact.evaluate.datasets.code:HUMANEVAL",
-    "mbpp": "thinkact.evaluate.datasets.code:MBPP",
-    "gsm8k": "thinkact.evaluate.datasets.gsm8k:BENCHMARK",
+    "hotpotqa": "thinkact.evaluate.datasets.hotpotqa.benchmark:BENCHMARK",
+    "fever": "thinkact.evaluate.datasets.fever.benchmark:BENCHMARK",
+    "alfworld": "thinkact.evaluate.datasets.alfworld.benchmark:BENCHMARK",
+    "webshop": "thinkact.evaluate.datasets.webshop.benchmark:BENCHMARK",
+    "humaneval": "thinkact.evaluate.datasets.code.benchmark:HUMANEVAL",
+    "mbpp": "thinkact.evaluate.datasets.code.benchmark:MBPP",
+    "gsm8k": "thinkact.evaluate.datasets.gsm8k.benchmark:BENCHMARK",
     "city": "thinkact.evaluate.datasets.city:BENCHMARK",
     "qa": "thinkact.evaluate.datasets.qa:BENCHMARK",
 }

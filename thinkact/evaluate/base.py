@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from thinkact import Result
-from thinkact.tasks.base import Task
+from thinkact.core.task import Task
 
 ACTING_METHODS = ("act", "react", "reflexion")
 """Those that can do a task whose score comes from what was done, not from what was said."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
-from thinkact.text import printable, shorten
+from thinkact.util.text import printable, shorten
 
 COLORS = ("#3b7ddd", "#e0762f", "#2fa37c", "#b65fcf", "#d4495e", "#a08a1f", "#2aa5bd", "#80858d")
 WIDTH = 720

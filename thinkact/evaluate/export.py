@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from thinkact.core.steps import Step
+from thinkact.core.task import Episode, Task
 from thinkact.evaluate.base import Item
-from thinkact.evaluate.log import Outcome
+from thinkact.evaluate.log import ScoredEpisode
 from thinkact.evaluate.runner import Evaluation
 from thinkact.evaluate.summary import failure
+from thinkact.loop.prompts import question_message, system_prompt, to_messages
 from thinkact.methods.single import without_thoughts, without_tools
-from thinkact.prompts import question_message, system_prompt, to_messages
-from thinkact.steps import Step
-from thinkact.tasks.base import Episode, Task
 from thinkact.tools.adapt import as_tools
 
 
 def conversations(
-    evaluation: Evaluation, method: str, items: Sequence[Item], outcomes: Sequence[Outcome]
+    evaluation: Evaluation, method: str, items: Sequence[Item], outcomes: Sequence[ScoredEpisode]
 ) -> Iterator[dict[str, Any]]:
     """Each holds the prompt that the model was given, and ends with its last Action."""
     for item, outcome in zip(items, outcomes, strict=True):

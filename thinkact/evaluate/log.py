@@ -16,7 +16,7 @@ from thinkact.errors import InputError
 VERSION = 1
 
 
-class Outcome(TypedDict):
+class ScoredEpisode(TypedDict):
     """One method's episode on one item."""
 
     key: str
@@ -41,7 +41,7 @@ class Log:
         self.path = folder / f"{settings['task']}-{settings['method']}-{digest(self.settings)[:8]}.jsonl"
 
     @contextmanager
-    def opened(self) -> Iterator[dict[str, Outcome]]:
+    def opened(self) -> Iterator[dict[str, ScoredEpisode]]:
         """Holds the file against other processes, and gives the outcomes that it has, by key."""
         lock = FileLock(self.path.with_name(f".{self.path.stem}.lock"), timeout=0)
         try:
@@ -56,11 +56,11 @@ class Log:
         finally:
             lock.release()
 
-    def append(self, entry: Outcome | dict[str, Any]) -> None:
+    def append(self, entry: ScoredEpisode | dict[str, Any]) -> None:
         with self.path.open("a", encoding="utf-8") as file:
             file.write(json.dumps(entry, default=str) + "\n")
 
-    def _read(self) -> dict[str, Outcome]:
+    def _read(self) -> dict[str, ScoredEpisode]:
         data = self.path.read_bytes() if self.path.exists() else b""
         whole = data[: data.rfind(b"\n") + 1]
         if len(whole) < len(data):
@@ -76,7 +76,9 @@ class Log:
             raise InputError(f"{self.path} has another version or other settings. Move it, and run again.")
         outcomes: list[Any] = [_object(line) for line in lines]
         return {
-            outcome["key"]: outcome for outcome in outcomes if outcome.keys() >= Outcome.__required_keys__
+            outcome["key"]: outcome
+            for outcome in outcomes
+            if outcome.keys() >= ScoredEpisode.__required_keys__
         }
 
     def _tell_of_other_settings(self) -> None:

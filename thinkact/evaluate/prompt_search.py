@@ -9,16 +9,16 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from thinkact.context import Context, checked
+from thinkact.core.steps import Usage, add_usage
 from thinkact.errors import InputError, ModelError, ThinkactError
 from thinkact.evaluate.base import Item
 from thinkact.evaluate.log import digest
 from thinkact.evaluate.runner import Evaluation
 from thinkact.evaluate.summary import compare, interval, score_of
+from thinkact.loop.settings import Context, checked
 from thinkact.problems.base import Problem, as_text
-from thinkact.records import read_records
-from thinkact.steps import Usage, add_usage
-from thinkact.text import shorten
+from thinkact.util.records import read_records
+from thinkact.util.text import shorten
 
 EXAMPLES = 3
 LONGEST_INSTRUCTION = 4000

@@ -7,7 +7,7 @@ from typing import Any
 import jinja2
 
 from thinkact.evaluate.charts import bar_chart, line_chart
-from thinkact.evaluate.log import Outcome
+from thinkact.evaluate.log import ScoredEpisode
 from thinkact.evaluate.runner import Evaluation
 from thinkact.evaluate.summary import compare, failure, score_of, summarize
 
@@ -15,14 +15,14 @@ Summary = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Grid:
+class ReportTable:
     title: str
     header: list[str]
     rows: list[list[str]]
     note: str = ""
 
 
-def summaries_of(evaluation: Evaluation, outcomes: Mapping[str, Sequence[Outcome]]) -> list[Summary]:
+def summaries_of(evaluation: Evaluation, outcomes: Mapping[str, Sequence[ScoredEpisode]]) -> list[Summary]:
     """One for each method. Each after the first is also compared with the first."""
     measures = evaluation.benchmark.measures
     run = {"task": evaluation.task, "data": evaluation.data.name, "model": evaluation.model_name}
@@ -33,13 +33,13 @@ def summaries_of(evaluation: Evaluation, outcomes: Mapping[str, Sequence[Outcome
     return summaries
 
 
-def grids(summaries: Sequence[Summary]) -> list[Grid]:
+def grids(summaries: Sequence[Summary]) -> list[ReportTable]:
     """The tables that have something to show."""
     every = [table(summaries) for table in (_scores, _failures, _pairs, _groups, _rounds)]
     return [grid for grid in every if grid.rows and len(grid.header) > 1]
 
 
-def html_report(summaries: Sequence[Summary], outcomes: Mapping[str, Sequence[Outcome]]) -> str:
+def html_report(summaries: Sequence[Summary], outcomes: Mapping[str, Sequence[ScoredEpisode]]) -> str:
     measures = list(summaries[0]["measures"])
     measure = _words(measures[0]).capitalize()
     bars = {s["method"]: (s["score"], s["interval"][0], s["interval"][1]) for s in summaries}
@@ -61,7 +61,7 @@ def html_report(summaries: Sequence[Summary], outcomes: Mapping[str, Sequence[Ou
     )
 
 
-def _scores(summaries: Sequence[Summary]) -> Grid:
+def _scores(summaries: Sequence[Summary]) -> ReportTable:
     first, *others = summaries[0]["measures"]
     rows = [
         [
@@ -79,36 +79,36 @@ def _scores(summaries: Sequence[Summary]) -> Grid:
     if any(s["saw_gold"] for s in summaries):
         note += " * Was told from the gold answer whether each attempt was right."
     header = ["method", _words(first), "95% interval", *map(_words, others), "calls", "tokens", "seconds"]
-    return Grid("Scores", header, rows, note)
+    return ReportTable("Scores", header, rows, note)
 
 
-def _failures(summaries: Sequence[Summary]) -> Grid:
+def _failures(summaries: Sequence[Summary]) -> ReportTable:
     reasons = sorted({reason for s in summaries for reason in s["failures"]}, reverse=True)
     rows = [[s["method"], *(str(s["failures"].get(reason, 0)) for reason in reasons)] for s in summaries]
-    return Grid("Why episodes failed", ["method", *map(_words, reasons)], rows)
+    return ReportTable("Why episodes failed", ["method", *map(_words, reasons)], rows)
 
 
-def _pairs(summaries: Sequence[Summary]) -> Grid:
+def _pairs(summaries: Sequence[Summary]) -> ReportTable:
     rows = [
         [s["method"], str(pair["better"]), str(pair["worse"]), f"{pair['p']:.3f}"]
         for s in summaries
         if (pair := s.get("against_first"))
     ]
     note = "By the sign test. With p above 0.05, the difference may well be noise."
-    return Grid(
+    return ReportTable(
         f"Item by item, against {summaries[0]['method']}", ["method", "better", "worse", "p"], rows, note
     )
 
 
-def _groups(summaries: Sequence[Summary]) -> Grid:
+def _groups(summaries: Sequence[Summary]) -> ReportTable:
     rows = [
         [name, str(group["n"]), *(f"{s['groups'][name]['score']:.0%}" for s in summaries)]
         for name, group in summaries[0]["groups"].items()
     ]
-    return Grid("By type", ["type", "n", *(s["method"] for s in summaries)], rows)
+    return ReportTable("By type", ["type", "n", *(s["method"] for s in summaries)], rows)
 
 
-def _rounds(summaries: Sequence[Summary]) -> Grid:
+def _rounds(summaries: Sequence[Summary]) -> ReportTable:
     rows = [
         [
             s["method"],
@@ -119,7 +119,7 @@ def _rounds(summaries: Sequence[Summary]) -> Grid:
         for s in summaries
         if (rounds := s.get("rounds"))
     ]
-    return Grid("By round", ["method", "score", "wrong to right", "right to wrong"], rows)
+    return ReportTable("By round", ["method", "score", "wrong to right", "right to wrong"], rows)
 
 
 def _words(name: str) -> str:

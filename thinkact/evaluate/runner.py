@@ -13,15 +13,15 @@ from thinkact import Result
 from thinkact.errors import InputError, ThinkactError
 from thinkact.evaluate import named_benchmark
 from thinkact.evaluate.base import Benchmark, Item
-from thinkact.evaluate.log import Log, Outcome, digest
+from thinkact.evaluate.log import Log, ScoredEpisode, digest
+from thinkact.loop.prompts import system_prompt
 from thinkact.methods import REACT_METHODS, solve
-from thinkact.methods.base import Problem
+from thinkact.methods.base import Assignment
 from thinkact.models.base import Model
-from thinkact.prompts import system_prompt
 from thinkact.tools.adapt import as_tools
-from thinkact.tools.corpus import Corpus
-from thinkact.tools.documents import document_files
-from thinkact.tools.wikipedia import Wikipedia
+from thinkact.tools.library.corpus import Corpus
+from thinkact.tools.library.documents import document_files
+from thinkact.tools.library.wikipedia import Wikipedia
 
 CONCURRENCY = 4
 MAX_ERRORS_IN_A_ROW = 10
@@ -38,8 +38,8 @@ class Evaluation:
     model_name: str
     options: Mapping[str, Any] = field(default_factory=dict)
     """Keywords for `Agent`, as JSON."""
-    samples: int = Problem.samples
-    rounds: int = Problem.rounds
+    samples: int = Assignment.samples
+    rounds: int = Assignment.rounds
     corpus: str | None = None
     """A path, or "wikipedia": what Search reads in place of the data set's own pages."""
 
@@ -55,7 +55,7 @@ class Evaluation:
         library = Wikipedia() if self.corpus == LIVE else Corpus.of_folder(self.corpus)
         return self.benchmark.load(self.data, library)
 
-    def attempt(self, method: str, item: Item, solved: Mapping[str, Result] | None = None) -> Outcome:
+    def attempt(self, method: str, item: Item, solved: Mapping[str, Result] | None = None) -> ScoredEpisode:
         """One episode. Whatever goes wrong in it is recorded, and scores 0."""
         outcome = self._blank(item)
 
@@ -82,15 +82,15 @@ class Evaluation:
         folder: Path,
         *,
         concurrency: int | None = None,
-        others: Mapping[str, Sequence[Outcome]] | None = None,
-        progress: Callable[[Outcome], None] = lambda _: None,
-    ) -> list[Outcome]:
+        others: Mapping[str, Sequence[ScoredEpisode]] | None = None,
+        progress: Callable[[ScoredEpisode], None] = lambda _: None,
+    ) -> list[ScoredEpisode]:
         """The items' outcomes, in order. `others` are other methods' outcomes on the same items."""
         self.check(method)
         keys = _keys(items)
         concurrency = concurrency or (1 if self.model.embedded else CONCURRENCY)
 
-        def attempt(index: int) -> Outcome:
+        def attempt(index: int) -> ScoredEpisode:
             solved = {name: _result(outcomes[index]) for name, outcomes in (others or {}).items()}
             outcome = self.attempt(method, items[index], {name: r for name, r in solved.items() if r})
             outcome["key"] = keys[index]
@@ -115,9 +115,9 @@ class Evaluation:
         if (suited := self.benchmark.methods) and method not in suited:
             raise InputError(f"The method {method} cannot do {self.task}. Choose from: {', '.join(suited)}.")
 
-    def problem(self, item: Item) -> Problem:
+    def problem(self, item: Item) -> Assignment:
         options = {**self.benchmark.options, **self.options}
-        return Problem(
+        return Assignment(
             item.question, item.task, self.model, options, self.samples, self.rounds, item.earlier, item.tests
         )
 
@@ -152,8 +152,8 @@ class Evaluation:
     def _score(self, item: Item, result: Result) -> float:
         return self.benchmark.score(item, result)[self.benchmark.measures[0]]
 
-    def _blank(self, item: Item) -> Outcome:
-        return Outcome(
+    def _blank(self, item: Item) -> ScoredEpisode:
+        return ScoredEpisode(
             key="",
             id=item.id,
             question=item.question,
@@ -178,11 +178,11 @@ def _keys(items: Sequence[Item]) -> list[str]:
     return keys
 
 
-def _result(outcome: Outcome) -> Result | None:
+def _result(outcome: ScoredEpisode) -> Result | None:
     return Result(**outcome["result"]) if outcome["result"] else None
 
 
-def _until_broken(outcomes: Iterator[Outcome]) -> Iterator[Outcome]:
+def _until_broken(outcomes: Iterator[ScoredEpisode]) -> Iterator[ScoredEpisode]:
     """A wrong key or a server that is down would otherwise fail every item, slowly."""
     errors = 0
     for outcome in outcomes:

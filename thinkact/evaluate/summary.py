@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
-from thinkact.evaluate.log import Outcome
-from thinkact.steps import add_usage
+from thinkact.core.steps import add_usage
+from thinkact.evaluate.log import ScoredEpisode
 
 Z_95 = 1.959964
 
@@ -29,11 +29,11 @@ def compare(scores: Sequence[float], baseline: Sequence[float]) -> dict[str, Any
     return {"better": better, "worse": worse, "p": min(1.0, 2 * tail / 2 ** (better + worse))}
 
 
-def score_of(outcome: Outcome, measures: Sequence[str]) -> float:
+def score_of(outcome: ScoredEpisode, measures: Sequence[str]) -> float:
     return outcome["scores"][measures[0]]
 
 
-def failure(outcome: Outcome, measures: Sequence[str]) -> str | None:
+def failure(outcome: ScoredEpisode, measures: Sequence[str]) -> str | None:
     """Why the episode did not succeed, if it did not."""
     if outcome["error"] or not outcome["result"]:
         return "error"
@@ -43,7 +43,7 @@ def failure(outcome: Outcome, measures: Sequence[str]) -> str | None:
     return "wrong_answer" if status == "answered" else status
 
 
-def summarize(outcomes: Sequence[Outcome], measures: Sequence[str]) -> dict[str, Any]:
+def summarize(outcomes: Sequence[ScoredEpisode], measures: Sequence[str]) -> dict[str, Any]:
     groups = sorted({outcome["group"] for outcome in outcomes} - {""})
     failures = Counter(filter(None, (failure(outcome, measures) for outcome in outcomes)))
     summary = {
@@ -59,12 +59,12 @@ def summarize(outcomes: Sequence[Outcome], measures: Sequence[str]) -> dict[str,
     return summary
 
 
-def _mean(outcomes: Sequence[Outcome], measure: str) -> dict[str, Any]:
+def _mean(outcomes: Sequence[ScoredEpisode], measure: str) -> dict[str, Any]:
     scores = [outcome["scores"][measure] for outcome in outcomes]
     return {"n": len(scores), "score": fmean(scores), "interval": list(interval(scores))}
 
 
-def _rounds(outcomes: Sequence[Outcome], measures: Sequence[str]) -> dict[str, Any]:
+def _rounds(outcomes: Sequence[ScoredEpisode], measures: Sequence[str]) -> dict[str, Any]:
     """The mean score of each round's draft, and how the final answers differ from the first drafts."""
     histories = [outcome["round_scores"] or [0.0] for outcome in outcomes]
     changes = Counter(

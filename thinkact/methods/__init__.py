@@ -7,7 +7,7 @@ from thinkact.errors import InputError
 
 if TYPE_CHECKING:
     from thinkact import Result
-    from thinkact.methods.base import Problem
+    from thinkact.methods.base import Assignment
 
 # Named, not imported, so that `--help` is quick. A method comes after those that it is made of.
 REACT_METHODS = {
@@ -29,7 +29,7 @@ METHODS = REACT_METHODS | {
 }
 
 
-def solve(method: str, problem: "Problem") -> "Result":
+def solve(method: str, problem: "Assignment") -> "Result":
     if method not in METHODS:
         raise InputError(f"There is no method '{method}'. Choose from: {', '.join(METHODS)}.")
     if method in problem.solved:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from thinkact import Agent, Result
+from thinkact.core.steps import add_usage
+from thinkact.core.task import Task
 from thinkact.models.base import Model
-from thinkact.steps import add_usage
-from thinkact.tasks.base import Task
 
 
 @dataclass(frozen=True)
-class Problem:
+class Assignment:
     """One question, and all that a method may use to answer it.
 
     A method that answers more than once lists its answers in the result's `details["rounds"]`, first draft

@@ -6,17 +6,17 @@ from dataclasses import replace
 from typing import Any
 
 from thinkact import Agent, Result, reflection
+from thinkact.core.steps import Status, Usage, add_usage
+from thinkact.critics import self_refine as own_feedback
+from thinkact.critics.base import Critic, Draft, Feedback
+from thinkact.critics.drafting import Round, best, first_prompt, reviewed, write
+from thinkact.critics.self_debug import self_debug_on_examples
+from thinkact.critics.tool_use import tool_critic
 from thinkact.errors import InputError
 from thinkact.graph.react import build_graph
 from thinkact.methods import solve
-from thinkact.methods.base import Problem
+from thinkact.methods.base import Assignment
 from thinkact.methods.voting import TEMPERATURE
-from thinkact.nodes.critics import self_refine as own_feedback
-from thinkact.nodes.critics.base import Critic, Draft, Feedback
-from thinkact.nodes.critics.self_debug import self_debug_on_examples
-from thinkact.nodes.critics.tool_use import tool_critic
-from thinkact.nodes.drafting import Round, best, first_prompt, reviewed, write
-from thinkact.steps import Status, Usage, add_usage
 from thinkact.tasks.qa import canonical
 
 DIMENSIONS = ("correctness", "completeness")
@@ -26,12 +26,12 @@ ANSWER_FORM = "The draft is to reason briefly, and give its answer after `Answer
 _ANSWER = re.compile(r"\banswer(?: is\b:?|[*_ ]*:)[*_\s]*(.+)|Finish\[(.+)\]", re.IGNORECASE)
 
 
-def draft(problem: Problem) -> Result:
+def draft(problem: Assignment) -> Result:
     written, spent = _write(problem)
     return _result(problem, written, "refused" if written.get("fault") == "refused" else "answered", spent)
 
 
-def resample(problem: Problem) -> Result:
+def resample(problem: Assignment) -> Result:
     """Fresh drafts, with no feedback, for the calls that a critic may spend.
 
     The shown tests choose among `rounds` drafts, as many as Self-Debug writes. Without tests, a vote chooses
@@ -53,23 +53,23 @@ def resample(problem: Problem) -> Result:
     return _result(problem, winner, "answered", spent, drafts)
 
 
-def self_refine(problem: Problem) -> Result:
+def self_refine(problem: Assignment) -> Result:
     return _refined(problem, own_feedback.self_refine(DIMENSIONS))
 
 
-def critic(problem: Problem) -> Result:
+def critic(problem: Assignment) -> Result:
     if not problem.task.tools:
         raise InputError("The method critic checks with the task's tools, and this task has none.")
     return _refined(problem, tool_critic(problem.task.tools, build_graph))
 
 
-def self_debug(problem: Problem) -> Result:
+def self_debug(problem: Assignment) -> Result:
     if problem.tests is None:
         raise InputError("The method self-debug needs a task with tests: humaneval or mbpp.")
     return _refined(problem, self_debug_on_examples(problem.tests))
 
 
-def reflexion(problem: Problem) -> Result:
+def reflexion(problem: Assignment) -> Result:
     """Code is judged by the tests that it shows, and anything else by the gold answer if there is one."""
     if problem.earlier:
         raise InputError("The method reflexion takes single questions, not follow-ups.")
@@ -81,7 +81,7 @@ def reflexion(problem: Problem) -> Result:
     )
 
 
-def _refined(problem: Problem, judge: Critic) -> Result:
+def _refined(problem: Assignment, judge: Critic) -> Result:
     first = solve("draft", problem)
     if first.status == "refused":
         return first
@@ -103,25 +103,25 @@ def _refined(problem: Problem, judge: Critic) -> Result:
     return _result(problem, {"answer": refined.answer}, refined.status, spent, refined.rounds)
 
 
-def _request(problem: Problem) -> str:
+def _request(problem: Assignment) -> str:
     framing = [] if problem.tests is not None else [problem.task.role, ANSWER_LAST]
     return "\n\n".join([problem.question, *framing, problem.options.get("instructions", "")]).strip()
 
 
-def _write(problem: Problem, temperature: float | None = None) -> tuple[Round, Usage]:
+def _write(problem: Assignment, temperature: float | None = None) -> tuple[Round, Usage]:
     is_code = problem.tests is not None
     prompt = first_prompt(_request(problem), is_code)
     return write(problem.model, prompt, is_code, temperature=temperature)
 
 
-def _answer(problem: Problem, written: Round) -> str:
+def _answer(problem: Assignment, written: Round) -> str:
     text: str = written["answer"]
     found = _ANSWER.findall(text) if problem.tests is None else []
     return ("".join(found[-1]).strip("*`_ ") or text) if found else text
 
 
 def _result(
-    problem: Problem, chosen: Round, status: Status, spent: Usage, rounds: list[Round] | None = None
+    problem: Assignment, chosen: Round, status: Status, spent: Usage, rounds: list[Round] | None = None
 ) -> Result:
     details: dict[str, Any] = {"text": chosen["answer"]}
     if rounds:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from thinkact import Result
-from thinkact.grammar import Move
-from thinkact.methods.base import Problem
-from thinkact.steps import FINISH
-from thinkact.tasks.base import Episode, Task
+from thinkact.core.grammar import AllowedAction
+from thinkact.core.steps import FINISH
+from thinkact.core.task import Episode, Task
+from thinkact.methods.base import Assignment
 
 NO_TOOLS = "This time you have no tools. Answer from what you know, with Finish."
 
@@ -16,19 +16,19 @@ _FINISH_STEP = f"Action: {FINISH}["
 _STEP_START = re.compile(r"\n[ \t]*(?=(?:Question|Thought|Action|Observation):)")
 
 
-def react(problem: Problem) -> Result:
+def react(problem: Assignment) -> Result:
     return problem.ask()
 
 
-def act(problem: Problem) -> Result:
+def act(problem: Assignment) -> Result:
     return problem.ask(without_thoughts(problem.task))
 
 
-def cot(problem: Problem) -> Result:
+def cot(problem: Assignment) -> Result:
     return problem.ask(without_tools(problem.task))
 
 
-def standard(problem: Problem) -> Result:
+def standard(problem: Assignment) -> Result:
     return problem.ask(without_thoughts(without_tools(problem.task)))
 
 
@@ -70,5 +70,7 @@ def _conclusion(example: str) -> str:
     return "\n".join([steps[0], *thoughts[-1:], *finishes[-1:]])
 
 
-def _only_finish(moves: Callable[[Episode], Sequence[Move]]) -> Callable[[Episode], Sequence[Move]]:
-    return lambda episode: [move for move in moves(episode) if move.name == FINISH] or [Move(FINISH)]
+def _only_finish(
+    moves: Callable[[Episode], Sequence[AllowedAction]],
+) -> Callable[[Episode], Sequence[AllowedAction]]:
+    return lambda episode: [move for move in moves(episode) if move.name == FINISH] or [AllowedAction(FINISH)]

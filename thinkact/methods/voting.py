@@ -4,16 +4,16 @@ from collections import Counter
 from dataclasses import replace
 
 from thinkact import Result
+from thinkact.core.steps import add_usage
 from thinkact.methods import solve
-from thinkact.methods.base import Problem, with_details
+from thinkact.methods.base import Assignment, with_details
 from thinkact.methods.single import without_tools
-from thinkact.steps import add_usage
 from thinkact.tasks.qa import canonical
 
 TEMPERATURE = 0.7
 
 
-def cot_sc(problem: Problem) -> Result:
+def cot_sc(problem: Assignment) -> Result:
     """The most common of several sampled chains of thought. A tie goes to the answer that came first."""
     task = without_tools(problem.task)
     samples = [problem.ask(task, temperature=TEMPERATURE) for _ in range(problem.samples)]
@@ -24,21 +24,21 @@ def cot_sc(problem: Problem) -> Result:
     return with_details(winner, votes=dict(votes.most_common()), samples=len(samples))
 
 
-def react_cot_sc(problem: Problem) -> Result:
+def react_cot_sc(problem: Assignment) -> Result:
     first = solve("react", problem)
     if first.status in ("step_limit", "stuck"):
         return _fall_back(first, "cot-sc", problem)
     return with_details(first, answered_by="react")
 
 
-def cot_sc_react(problem: Problem) -> Result:
+def cot_sc_react(problem: Assignment) -> Result:
     first = solve("cot-sc", problem)
     if max(first.details["votes"].values(), default=0) < first.details["samples"] / 2:
         return _fall_back(first, "react", problem)
     return with_details(first, answered_by="cot-sc")
 
 
-def _fall_back(first: Result, method: str, problem: Problem) -> Result:
+def _fall_back(first: Result, method: str, problem: Assignment) -> Result:
     second = solve(method, problem)
     second = replace(second, usage=add_usage(first.usage, second.usage))
     return with_details(second, answered_by=method, abandoned=first.to_dict())

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from thinkact.environment import default_model
 from thinkact.errors import InputError
 from thinkact.models.base import Message, Model, Reply, one_line
 from thinkact.models.chat import ChatModel
-from thinkact.models.embedded import EmbeddedModel
+from thinkact.models.embedded.model import EmbeddedModel
 from thinkact.models.providers import is_provider
+from thinkact.util.environment import default_model
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from thinkact.grammar import Grammar
-from thinkact.steps import Usage
-from thinkact.text import printable, shorten
+from thinkact.core.grammar import Grammar
+from thinkact.core.steps import Usage
+from thinkact.util.text import printable, shorten
 
 Message = tuple[Literal["system", "user", "assistant"], str]
 

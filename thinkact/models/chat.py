@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
+from thinkact.core.grammar import Grammar
+from thinkact.core.steps import usage
 from thinkact.errors import ThinkactError
-from thinkact.grammar import Grammar
 from thinkact.models.base import Message, Model, Reply, one_line
 from thinkact.models.failures import Failure
 from thinkact.models.providers import connect
-from thinkact.steps import usage
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel

@@ -11,7 +11,7 @@ from thinkact.problems.base import Problem, last_list
 from thinkact.problems.points import LARGEST, Point
 
 STARTS = 5
-MOST_SEEDED = 10_000
+MAX_SEEDED = 10_000
 GRAMMAR = """\
 root ::= "[" number ", " number "]"
 number ::= "-"? ("0" | [1-9] [0-9]{0,11}) ("." [0-9]{1,6})?"""
@@ -48,8 +48,8 @@ def linear_problem(points: Sequence[Point], seed: int = 0) -> Problem:
 
 def seeded_points(seed: int, size: int | None = None) -> list[Point]:
     """Points near a line whose w and b are whole numbers from -20 to 20."""
-    if size is not None and not 2 <= size <= MOST_SEEDED:
-        raise InputError(f"A line takes from 2 to {MOST_SEEDED:,} seeded points, not {size:,}.")
+    if size is not None and not 2 <= size <= MAX_SEEDED:
+        raise InputError(f"A line takes from 2 to {MAX_SEEDED:,} seeded points, not {size:,}.")
     rng = random.Random(seed)
     w, b = rng.randint(-20, 20), rng.randint(-20, 20)
     xs = [round(rng.uniform(-5, 5), 2) for _ in range(size or 50)]

@@ -7,13 +7,13 @@ from itertools import islice
 from pathlib import Path
 
 from thinkact.errors import InputError
-from thinkact.records import read_text
-from thinkact.text import shorten
+from thinkact.util.records import read_text
+from thinkact.util.text import shorten
 
 Point = tuple[float, float]
 Row = tuple[int, list[str]]
 
-MOST_BYTES = 50_000_000
+MAX_BYTES = 50_000_000
 LARGEST = 1e100
 """Squares of such numbers, and sums of those, stay finite."""
 
@@ -28,8 +28,8 @@ _NUMBER = {
 
 def read_points(path: Path, decimal: str | None = None) -> list[Point]:
     """The rows as (x, y). `decimal` is the decimal mark, for a file that leaves it in doubt."""
-    if path.is_file() and path.stat().st_size > MOST_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MOST_BYTES // 10**6} MB. Use a sample of it.")
+    if path.is_file() and path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB. Use a sample of it.")
     text = read_text(path)
     delimiter = max("\t;,| ", key=lambda mark: _numbers_found(text, mark))
     try:

@@ -4,7 +4,7 @@ import csv
 import re
 from pathlib import Path
 
-from thinkact.records import read_text
+from thinkact.util.records import read_text
 
 HEADERS = ("city", "cities", "name", "place", "stop")
 

@@ -16,9 +16,9 @@ from thinkact.problems.base import Problem, last_list
 from thinkact.problems.points import Point
 
 STARTS = 5
-MOST_STOPS = 200
-MOST_STOPS_SOLVED_EXACTLY = 18
-MOST_STOPS_IN_GRAMMAR = 10
+MAX_STOPS = 200
+MAX_STOPS_SOLVED_EXACTLY = 18
+MAX_STOPS_IN_GRAMMAR = 10
 
 Distances = Sequence[Sequence[float]]
 
@@ -50,8 +50,8 @@ def seeded_points(seed: int, size: int | None = None) -> list[Point]:
 
 
 def check_size(size: int) -> int:
-    if not 3 <= size <= MOST_STOPS:
-        raise InputError(f"A tour takes from 3 to {MOST_STOPS} stops, not {size:,}.")
+    if not 3 <= size <= MAX_STOPS:
+        raise InputError(f"A tour takes from 3 to {MAX_STOPS} stops, not {size:,}.")
     return size
 
 
@@ -66,7 +66,7 @@ def _problem(labels: Sequence[Any], stops: list[str], distances: Distances, unit
         return math.fsum(distances[a][b] for a, b in pairwise(numbered([*solution, solution[0]])))
 
     size, rng = len(labels), random.Random(f"starts {seed}")
-    tours = {"optimum": labelled(shortest_tour(distances))} if size <= MOST_STOPS_SOLVED_EXACTLY else {}
+    tours = {"optimum": labelled(shortest_tour(distances))} if size <= MAX_STOPS_SOLVED_EXACTLY else {}
     tours["nearest_neighbour"] = labelled(nearest_neighbour(distances))
     return Problem(
         "\n".join(
@@ -139,7 +139,7 @@ def shortest_tour(distances: Distances) -> list[int]:
 
 def _grammar(size: int) -> str:
     """Only valid tours, by a rule for each set of stops still to visit. Past a few stops, any numbers."""
-    if size > MOST_STOPS_IN_GRAMMAR:
+    if size > MAX_STOPS_IN_GRAMMAR:
         numbers = " | ".join(f'"{stop}"' for stop in range(1, size))
         return f'root ::= "[0" ("," ({numbers})){{{size - 1}}} "]"'
     stops = "123456789"[: size - 1]

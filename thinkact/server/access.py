@@ -5,7 +5,7 @@ import ipaddress
 import re
 
 from thinkact.errors import InputError
-from thinkact.policy import listed
+from thinkact.loop.policy import listed
 
 SHORTEST_TOKEN = 16
 HOW_TO_SET_TOKENS = (

@@ -10,13 +10,14 @@ from pathlib import Path
 from fastapi import FastAPI, Response
 from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
 
-from thinkact.cities.query import Query
-from thinkact.cities.rank import matches
-from thinkact.environment import default_model
+from thinkact.advisor.query.wishes import Query
+from thinkact.advisor.ranking.rank import matches
 from thinkact.errors import ThinkactError
-from thinkact.models import embedded, load_model
+from thinkact.models import load_model
+from thinkact.models.embedded import model as embedded
 from thinkact.server.access import allowed_origins, users_by_token
-from thinkact.server.guard import Guard
+from thinkact.server.origins import OriginCheck
+from thinkact.util.environment import default_model
 
 _FILES = {path.name: path for path in Path(__file__).with_name("page").iterdir()}
 _HEADERS = {
@@ -39,7 +40,7 @@ async def warmed_up(_: FastAPI) -> AsyncIterator[None]:
 
 app = FastAPI(openapi_url=None, lifespan=warmed_up)
 # Read now, so that a wrong setting stops the server. Aegra would go on without an auth module that fails.
-app.add_middleware(Guard, origins=allowed_origins(), has_tokens=bool(users_by_token()))
+app.add_middleware(OriginCheck, origins=allowed_origins(), has_tokens=bool(users_by_token()))
 
 
 @app.get("/")

@@ -13,10 +13,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from langgraph_api.cli import run_server  # type: ignore[import-untyped]
 
-from thinkact.environment import data_folder
 from thinkact.errors import InputError, ThinkactError
 from thinkact.server.access import allowed_origins
-from thinkact.server.guard import LARGEST_REQUEST
+from thinkact.server.origins import LARGEST_REQUEST
+from thinkact.util.environment import data_folder
 
 # What langgraph.json lists, by module: an installed package has no such file.
 GRAPHS = {

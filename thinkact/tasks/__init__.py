@@ -1,14 +1,14 @@
 """The tasks, one a file. Only those that need no path and run no code have a name that a caller can give."""
 
+from thinkact.core.task import Task
 from thinkact.errors import InputError
-from thinkact.tasks.base import Task
 
 
 def named_task(name: str, search_max_length: int = 1000, offline: bool = False) -> Task:
     # Each is imported when asked for, so that a run loads only its own tools.
     match name:
         case "city":
-            from thinkact.tasks.city import city_task
+            from thinkact.advisor.task import city_task
 
             return city_task(search_max_length, offline)
         case "web":

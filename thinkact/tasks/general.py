@@ -1,6 +1,6 @@
 """Any question, with the caller's own tools."""
 
-from thinkact.tasks.base import Task
+from thinkact.core.task import Task
 
 GENERAL = Task(
     name="general",

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 
-from thinkact.grammar import Move
-from thinkact.steps import FINISH, observed
-from thinkact.tasks.base import Episode, Task
+from thinkact.core.grammar import AllowedAction
+from thinkact.core.steps import FINISH, observed
+from thinkact.core.task import Episode, Task
 from thinkact.tools.base import Tool
-from thinkact.tools.pages import suggested_titles
+from thinkact.tools.library.pages import suggested_titles
 
 ROLE = "Answer the question. Finish with the answer alone, in as few words as will do."
 EXAMPLES = [
@@ -32,10 +32,12 @@ def qa_task() -> Task:
     return Task(ROLE, examples=EXAMPLES, moves=short_moves(()))
 
 
-def short_moves(tools: Sequence[Tool], answers: Sequence[str] = ()) -> Callable[[Episode], list[Move]]:
+def short_moves(
+    tools: Sequence[Tool], answers: Sequence[str] = ()
+) -> Callable[[Episode], list[AllowedAction]]:
     """The tools or Finish, with a short argument. Finish takes only `answers`, if those are given."""
 
-    def moves(episode: Episode) -> list[Move]:
+    def moves(episode: Episode) -> list[AllowedAction]:
         # A small model that repeats itself does not heed being told so.
         pairs = observed(episode.trajectory)
         barred = [action["name"] for action, result in pairs if result.get("fault") == "repeated"]
@@ -44,11 +46,11 @@ def short_moves(tools: Sequence[Tool], answers: Sequence[str] = ()) -> Callable[
         suggested = [title for _, last in pairs[-1:] for title in suggested_titles(last["content"])]
         choices = {"Search": [title for title in suggested if title not in tried]}
         allowed = [
-            Move(tool.name, choices.get(tool.name, ()), length=SHORT)
+            AllowedAction(tool.name, choices.get(tool.name, ()), length=SHORT)
             for tool in tools
             if tool.name not in barred
         ]
-        return [*allowed, Move(FINISH, answers, length=SHORT)]
+        return [*allowed, AllowedAction(FINISH, answers, length=SHORT)]
 
     return moves
 

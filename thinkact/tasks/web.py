@@ -1,6 +1,6 @@
 """Any question, answered from a web search."""
 
-from thinkact.tasks.base import Task
+from thinkact.core.task import Task
 from thinkact.tools.web import web_search
 
 EXAMPLE = """\

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-from thinkact.tasks.base import Episode, Task
-from thinkact.tools.corpus import Corpus
-from thinkact.tools.pages import page_tools
-from thinkact.tools.wikipedia import Wikipedia
+from thinkact.core.task import Episode, Task
+from thinkact.tools.library.corpus import Corpus
+from thinkact.tools.library.pages import page_tools
+from thinkact.tools.library.wikipedia import Wikipedia
 
 WIKIPEDIA_ROLE = (
     "You answer questions by reading Wikipedia. Search for one person, place or thing at a time, by name. "

@@ -10,8 +10,8 @@ from langchain_core.tools import BaseTool, StructuredTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import ValidationError
 
+from thinkact.core.steps import FINISH
 from thinkact.errors import InputError, ToolError
-from thinkact.steps import FINISH
 from thinkact.tools.base import Tool
 
 Schema = dict[str, Any]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from thinkact.steps import Source
+from thinkact.core.steps import Source
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from typing import Any
 from langchain_core.messages import ToolMessage
 from langgraph.errors import GraphBubbleUp
 
-from thinkact.background import await_from_thread, in_thread
+from thinkact.core.steps import Source
 from thinkact.errors import ToolError
-from thinkact.steps import Source
 from thinkact.tools.base import Tool, ToolResult
+from thinkact.util.background import await_from_thread, in_thread
 
 
 def call_tool(tool: Tool, argument: str, state: dict[str, Any], timeout: float) -> ToolResult:

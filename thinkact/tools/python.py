@@ -2,10 +2,10 @@
 
 import ast
 
-from thinkact.codeblocks import code_in, parsed
 from thinkact.errors import ToolError
 from thinkact.tools.base import Tool
 from thinkact.tools.sandbox import Limits, choose_sandbox
+from thinkact.util.codeblocks import code_in, parsed
 
 
 def python_tool() -> Tool:

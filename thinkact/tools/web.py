@@ -10,10 +10,10 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from thinkact.environment import is_offline
 from thinkact.errors import InputError, ToolError
-from thinkact.text import printable, shorten
 from thinkact.tools.base import Tool, ToolResult
+from thinkact.util.environment import is_offline
+from thinkact.util.text import printable, shorten
 
 log = logging.getLogger("thinkact")
 
@@ -34,7 +34,7 @@ class SearchUnavailableError(ToolError):
     """Offline, or with no network."""
 
 
-class Hit(NamedTuple):
+class WebResult(NamedTuple):
     title: str
     url: str
     snippet: str
@@ -66,10 +66,10 @@ class Searcher:
         self._down_until = 0.0
         self._lock = threading.Lock()
 
-    def find(self, query: str) -> list[Hit]:
+    def find(self, query: str) -> list[WebResult]:
         return self._cached(query, time.monotonic() // CACHE_SECONDS)
 
-    def _ask_patiently(self, query: str) -> list[Hit]:
+    def _ask_patiently(self, query: str) -> list[WebResult]:
         from ddgs.exceptions import DDGSException, TimeoutException
 
         timeouts = 0
@@ -93,11 +93,11 @@ class Searcher:
             "That says nothing about the topic. Try other words once, or carry on without it."
         )
 
-    def _ask(self, query: str) -> list[Hit]:
+    def _ask(self, query: str) -> list[WebResult]:
         with self._lock:  # Silencing a warning is not thread-safe.
             wrapper = _wrapper()
         return [
-            Hit(
+            WebResult(
                 _one_line(found["title"]) or "Untitled",
                 # ddgs decodes links, which can leave anything in them.
                 quote(found["link"], safe="%/:?#[]@!$&'()*+,;="),
@@ -127,10 +127,10 @@ def _wrapper() -> Any:
     return DuckDuckGoSearchAPIWrapper(region="us-en", time=None, backend="duckduckgo")
 
 
-def _fit(hits: list[Hit], max_length: int) -> ToolResult:
-    shown: list[Hit] = []
+def _fit(hits: list[WebResult], max_length: int) -> ToolResult:
+    shown: list[WebResult] = []
     for hit in hits:
-        title_room = min(100, max_length - len(_line(Hit("", hit.url, ""))))
+        title_room = min(100, max_length - len(_line(WebResult("", hit.url, ""))))
         hit = hit._replace(title=_cut(hit.title, title_room))
         if hit.title and (not shown or len(_lines([*shown, hit], USEFUL_SNIPPET)) <= max_length):
             shown.append(hit)
@@ -142,11 +142,11 @@ def _fit(hits: list[Hit], max_length: int) -> ToolResult:
     return ToolResult(text, [{"title": hit.title, "url": hit.url} for hit in shown])
 
 
-def _lines(hits: list[Hit], snippet_room: int) -> str:
+def _lines(hits: list[WebResult], snippet_room: int) -> str:
     return "\n".join(_line(hit._replace(snippet=_cut(hit.snippet, snippet_room))) for hit in hits)
 
 
-def _line(hit: Hit) -> str:
+def _line(hit: WebResult) -> str:
     return f"{hit.title} ({hit.url}): {hit.snippet}".rstrip()
 
 

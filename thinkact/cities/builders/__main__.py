@@ -4,8 +4,8 @@ from pathlib import Path
 
 from thinkact.cities.builders.packages import Packages
 from thinkact.cities.table import DATA
-from thinkact.environment import cache_folder
 from thinkact.errors import ThinkactError
+from thinkact.util.environment import cache_folder
 
 
 def main() -> None:

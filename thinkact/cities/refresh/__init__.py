@@ -11,17 +11,17 @@ from thinkact.cities.refresh.fema import FEMA
 from thinkact.cities.refresh.files import naming_damage, sheets
 from thinkact.cities.refresh.hud import HUD
 from thinkact.cities.refresh.noaa import NOAA
-from thinkact.cities.refresh.source import Record, Source, recognise
+from thinkact.cities.refresh.source import Publisher, SheetRow, recognise
 from thinkact.cities.store import Layer, add_layer, read_layers, store_path
-from thinkact.environment import is_offline
 from thinkact.errors import InputError, ThinkactError
-from thinkact.text import printable
+from thinkact.util.environment import is_offline
+from thinkact.util.text import printable
 
 SOURCES = (NOAA, EPA, FEMA, HUD)
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Refreshed:
     """What became of one source. With no cities and no error, the folder had no file of it."""
 
     source: str
@@ -38,7 +38,7 @@ class Outcome:
         return f"{self.source}, {self.year}: {self.cities:,} {'city' if self.cities == 1 else 'cities'}"
 
 
-def refresh(folder: Path | None = None) -> list[Outcome]:
+def refresh(folder: Path | None = None) -> list[Refreshed]:
     """Download every source, or read the files saved in `folder`. Each source is stored or fails alone."""
     read_layers(store_path())  # A damaged store is reported before any work.
     if folder is not None:
@@ -51,20 +51,20 @@ def refresh(folder: Path | None = None) -> list[Outcome]:
     return [_from_publisher(source) for source in SOURCES]
 
 
-def _from_folder(folder: Path) -> list[Outcome]:
+def _from_folder(folder: Path) -> list[Refreshed]:
     if not folder.exists():
         raise InputError(f"There is no folder {folder}.")
-    records: dict[Source, list[Record]] = defaultdict(list)
-    failed: dict[str, Outcome] = {}
+    records: dict[Publisher, list[SheetRow]] = defaultdict(list)
+    failed: dict[str, Refreshed] = {}
     for path in sorted(folder.rglob("*")) if folder.is_dir() else [folder]:
         # Finder and Excel leave files of their own beside the real ones.
         if path.is_file() and not path.name.startswith((".", "~$")):
-            held: dict[Source, list[Record]] = {}
+            held: dict[Publisher, list[SheetRow]] = {}
             try:
                 _read(path, held)
             except InputError as error:
                 for name in [source.name for source in held] or [path.name]:
-                    failed.setdefault(name, Outcome(name, error=str(error)))
+                    failed.setdefault(name, Refreshed(name, error=str(error)))
             for source, found in held.items():
                 records[source] += found
     if not records and not failed:
@@ -72,20 +72,20 @@ def _from_folder(folder: Path) -> list[Outcome]:
             f"Nothing in {folder} is a file of NOAA's normals, EPA's annual AQI by CBSA, "
             "FEMA's Risk Index for counties or HUD's Fair Market Rents. Their columns must be as published."
         )
-    outcomes = {source.name: Outcome(source.name) for source in SOURCES} | failed
+    outcomes = {source.name: Refreshed(source.name) for source in SOURCES} | failed
     for source in SOURCES:
         if source in records and source.name not in failed:
             outcomes[source.name] = _store(source, records[source])
     return list(outcomes.values())
 
 
-def _from_publisher(source: Source) -> Outcome:
+def _from_publisher(source: Publisher) -> Refreshed:
     errors = []
     for addresses in source.downloads():
-        records: list[Record] = []
+        records: list[SheetRow] = []
         try:
             for address in addresses:
-                held: dict[Source, list[Record]] = {}
+                held: dict[Publisher, list[SheetRow]] = {}
                 with tempfile.TemporaryDirectory() as scratch:
                     _read(download(address, Path(scratch)), held)
                 if source not in held:
@@ -93,14 +93,14 @@ def _from_publisher(source: Source) -> Outcome:
                 records += held[source]
             outcome = _store(source, records)
         except ThinkactError as error:
-            outcome = Outcome(source.name, error=str(error))
+            outcome = Refreshed(source.name, error=str(error))
         if not outcome.error:
             return outcome
         errors.append(outcome.error)
-    return Outcome(source.name, error=f"{errors[0]} Save the file with a browser, and use --from DIR.")
+    return Refreshed(source.name, error=f"{errors[0]} Save the file with a browser, and use --from DIR.")
 
 
-def _read(path: Path, held: dict[Source, list[Record]]) -> None:
+def _read(path: Path, held: dict[Publisher, list[SheetRow]]) -> None:
     """Fills `held` as it goes, so that after a failure the caller knows whose file it was."""
     with naming_damage(path):
         for name, rows in sheets(path):
@@ -109,17 +109,17 @@ def _read(path: Path, held: dict[Source, list[Record]]) -> None:
                 held.setdefault(source, []).extend(records)
 
 
-def _store(source: Source, records: list[Record]) -> Outcome:
+def _store(source: Publisher, records: list[SheetRow]) -> Refreshed:
     if not records:
-        return Outcome(source.name, error="Its file has a header and no rows.")
+        return Refreshed(source.name, error="Its file has a header and no rows.")
     try:
         year, figures = source.figures(records)
         cities = {geoid: columns for geoid, columns in figures.items() if columns}
         if not cities:
-            return Outcome(source.name, error=f"{records[0].sheet} covers none of the table's cities.")
+            return Refreshed(source.name, error=f"{records[0].sheet} covers none of the table's cities.")
         add_layer(Layer(source.name, year, cities))
     except InputError as error:
-        return Outcome(source.name, error=str(error))
+        return Refreshed(source.name, error=str(error))
     except OSError as error:
-        return Outcome(source.name, error=f"Cannot write {store_path()}: {error.strerror}.")
-    return Outcome(source.name, len(cities), year)
+        return Refreshed(source.name, error=f"Cannot write {store_path()}: {error.strerror}.")
+    return Refreshed(source.name, len(cities), year)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import httpx
 
-from thinkact.cities.refresh.files import MOST_BYTES
+from thinkact.cities.refresh.files import MAX_BYTES
 from thinkact.errors import ThinkactError
 
 
@@ -29,8 +29,8 @@ def download(address: str, folder: Path) -> Path:
                 raise ThinkactError(f"{shown} answered {reply.status_code} {reply.reason_phrase}.")
             for chunk in reply.iter_bytes():
                 file.write(chunk)
-                if file.tell() > MOST_BYTES:
-                    raise ThinkactError(f"{shown} is over {MOST_BYTES // 10**6} MB.")
+                if file.tell() > MAX_BYTES:
+                    raise ThinkactError(f"{shown} is over {MAX_BYTES // 10**6} MB.")
     except (httpx.HTTPError, OSError) as error:
         raise ThinkactError(f"Could not download {shown} ({error}).") from error
     return path

@@ -6,7 +6,7 @@ from datetime import date
 from statistics import median_high
 
 from thinkact.cities.measures import MEASURES
-from thinkact.cities.refresh.source import Figures, Record, Source, by_code
+from thinkact.cities.refresh.source import Figures, Publisher, SheetRow, by_code
 from thinkact.cities.table import shipped_rows
 from thinkact.errors import InputError
 
@@ -18,7 +18,7 @@ FEWEST_DAYS = 180
 BAD_DAYS = ("Unhealthy for Sensitive Groups Days", "Unhealthy Days", "Very Unhealthy Days", "Hazardous Days")
 
 
-def _figures(records: list[Record]) -> tuple[str, Figures]:
+def _figures(records: list[SheetRow]) -> tuple[str, Figures]:
     by_year = defaultdict(list)
     for record in records:
         by_year[record.code("Year", 4)].append(record)
@@ -37,11 +37,11 @@ def _figures(records: list[Record]) -> tuple[str, Figures]:
     return max(whole), figures
 
 
-def _days(record: Record) -> float:
+def _days(record: SheetRow) -> float:
     return record.number("Days with AQI", 0, 366) or 0
 
 
-def _air(record: Record) -> dict[str, float]:
+def _air(record: SheetRow) -> dict[str, float]:
     days = _days(record)
     figures: dict[str, float] = {}
     if days >= FEWEST_DAYS:
@@ -58,7 +58,7 @@ def _main_cities(metro: str) -> list[tuple[str, str]]:
     return [(city, states[:2]) for city in re.split("[-/]+", cities)]
 
 
-EPA = Source(
+EPA = Publisher(
     MEASURES["median_aqi"].source,
     marks=("CBSA Code", "Year", "Days with AQI", "Median AQI"),
     columns=("CBSA", *BAD_DAYS),

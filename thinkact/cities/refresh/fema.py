@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlencode
 
 from thinkact.cities.measures import MEASURES
-from thinkact.cities.refresh.source import Figures, Record, Source, by_code
+from thinkact.cities.refresh.source import Figures, Publisher, SheetRow, by_code
 from thinkact.cities.table import shipped_rows
 
 SITE = "https://www.fema.gov"
@@ -40,19 +40,19 @@ def _downloads() -> list[list[str]]:
     ]
 
 
-def _figures(records: list[Record]) -> tuple[str, Figures]:
+def _figures(records: list[SheetRow]) -> tuple[str, Figures]:
     year = max(map(_year, records))
     risks = by_code([record for record in records if _year(record) == year], "STCOFIPS", 5, _risks)
     return year, {city["geoid"]: risks.get(city["county_fips"], {}) for city in shipped_rows()}
 
 
-def _year(record: Record) -> str:
+def _year(record: SheetRow) -> str:
     """From "March 2023", which a spreadsheet turns into "Mar-23"."""
     found = re.search(r"20(\d\d)|[a-zA-Z]-(\d\d)$", record.text("NRI_VER"))
     return f"20{found[1] or found[2]}" if found else "undated"
 
 
-def _risks(record: Record) -> dict[str, float]:
+def _risks(record: SheetRow) -> dict[str, float]:
     risks = {}
     for key, column in RATES.items():
         if (percentile := record.number(column, 0, 100)) is not None:
@@ -62,7 +62,7 @@ def _risks(record: Record) -> dict[str, float]:
     return risks
 
 
-FEMA = Source(
+FEMA = Publisher(
     MEASURES["hazard_risk"].source,
     marks=("STCOFIPS", "ALR_NPCTL"),
     columns=COLUMNS,

@@ -15,9 +15,9 @@ from typing import IO
 
 from thinkact.errors import InputError
 
-MOST_BYTES = 300_000_000
+MAX_BYTES = 300_000_000
 """For a download, and for each file once unpacked. The largest that a publisher offers is far smaller."""
-MOST_NESTING = 3
+MAX_NESTING = 3
 
 Sheet = tuple[str, Iterator[list[str]]]
 """Where the rows come from, such as "FY26_FMRs.xlsx/Sheet1", and the rows."""
@@ -56,8 +56,8 @@ def naming_damage(path: Path) -> Iterator[None]:
 def _unpack(name: str, file: IO[bytes] | gzip.GzipFile, depth: int) -> Iterator[Sheet]:
     start = file.read(512)
     file.seek(0)
-    if depth > MOST_NESTING:
-        raise InputError(f"{name} is packed more than {MOST_NESTING} deep. Unpack it first.")
+    if depth > MAX_NESTING:
+        raise InputError(f"{name} is packed more than {MAX_NESTING} deep. Unpack it first.")
     if start.startswith(b"\x1f\x8b"):
         yield from _unpack(name, gzip.GzipFile(fileobj=file), depth + 1)
     elif start.startswith(b"PK\x03\x04"):
@@ -80,9 +80,9 @@ def _unpack(name: str, file: IO[bytes] | gzip.GzipFile, depth: int) -> Iterator[
 
 
 def _read(name: str, file: IO[bytes] | gzip.GzipFile) -> bytes:
-    content = file.read(MOST_BYTES + 1)
-    if len(content) > MOST_BYTES:
-        raise InputError(f"{name} is over {MOST_BYTES // 10**6} MB, larger than any publisher's file.")
+    content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{name} is over {MAX_BYTES // 10**6} MB, larger than any publisher's file.")
     return content
 
 

@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from thinkact.cities.measures import MEASURES
-from thinkact.cities.refresh.source import Figures, Record, Source, by_code
+from thinkact.cities.refresh.source import Figures, Publisher, SheetRow, by_code
 from thinkact.cities.table import shipped_rows
 from thinkact.errors import InputError
 
@@ -20,7 +20,7 @@ def _downloads() -> list[list[str]]:
     ]
 
 
-def _figures(records: list[Record]) -> tuple[str, Figures]:
+def _figures(records: list[SheetRow]) -> tuple[str, Figures]:
     years = {sheet: _year(sheet) for sheet in {record.sheet for record in records}}
     year, shipped = max(years.values()), MEASURES["rent_2br"].year
     if year < shipped:
@@ -37,11 +37,11 @@ def _year(sheet: str) -> str:
     return f"FY20{years[-1]}"
 
 
-def _rents(record: Record) -> dict[str, int]:
+def _rents(record: SheetRow) -> dict[str, int]:
     return {key: round(rent) for key, column in RENTS.items() if (rent := record.number(column, 100, 20_000))}
 
 
-HUD = Source(
+HUD = Publisher(
     MEASURES["rent_2br"].source,
     marks=("fips", *RENTS.values()),
     columns=(),

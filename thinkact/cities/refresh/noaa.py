@@ -5,15 +5,15 @@ from collections import defaultdict
 from typing import Any
 
 from thinkact.cities.measures import MEASURES
-from thinkact.cities.refresh.source import Figures, Record, Source
+from thinkact.cities.refresh.source import Figures, Publisher, SheetRow
 from thinkact.cities.seasons import season_figures
 from thinkact.cities.table import Row, miles_between, shipped_rows
 from thinkact.errors import InputError
 
 SITE = "https://www.ncei.noaa.gov"
 ARCHIVE = "us-climate-normals_1991-2020_v1.0.1_monthly_multivariate_by-station_c20230404.tar.gz"
-MOST_MILES = 25
-MOST_FEET = 1000
+MAX_MILES = 25
+MAX_FEET = 1000
 """A station further above or below a city than this has other weather, however near it is."""
 FEET_PER_MILE = 100
 """In choosing a station, this much height counts as one mile further away."""
@@ -32,7 +32,7 @@ TEMPERATURES = ("TAVG-NORMAL", "TMAX-NORMAL", "TMIN-NORMAL")
 ELEMENTS = (*TEMPERATURES, *TOTALS.values())
 
 
-def _figures(records: list[Record]) -> tuple[str, Figures]:
+def _figures(records: list[SheetRow]) -> tuple[str, Figures]:
     by_station = defaultdict(list)
     for record in records:
         by_station[record.text("STATION")].append(record)
@@ -43,7 +43,7 @@ def _figures(records: list[Record]) -> tuple[str, Figures]:
     if julys and max(julys) < 40:
         raise InputError(f"{records[0].sheet} seems to be in °C. Use NOAA's files in °F and inches.")
     latitudes = [station["latitude"] for station in stations]
-    reach = MOST_MILES / 68  # degrees north
+    reach = MAX_MILES / 68  # degrees north
     figures = {}
     for city in shipped_rows():
         band = stations[
@@ -59,13 +59,13 @@ def _from_nearest(city: Row, stations: list[Row]) -> dict[str, Any]:
         if abs(station["longitude"] - city["longitude"]) < 1:
             miles = miles_between(city, station)
             feet = 0 if station["feet"] is None else abs(station["feet"] - city["elevation_ft"])
-            if miles <= MOST_MILES and feet <= MOST_FEET:
+            if miles <= MAX_MILES and feet <= MAX_FEET:
                 near.append((miles + feet / FEET_PER_MILE, station["figures"]))
     near.sort(key=lambda pair: pair[0], reverse=True)  # The nearest comes last, and so wins.
     return {key: value for _, figures in near for key, value in figures.items()}
 
 
-def _station(records: list[Record]) -> Row:
+def _station(records: list[SheetRow]) -> Row:
     normals: dict[str, dict[int, float]] = {element: {} for element in ELEMENTS}
     for record in records:
         month = int(record.code("month", 2))
@@ -96,7 +96,7 @@ def _station(records: list[Record]) -> Row:
     }
 
 
-def _value(record: Record, column: str) -> float | None:
+def _value(record: SheetRow, column: str) -> float | None:
     value = record.number(column, -9999, 9000)
     if value == TRACE:
         return 0.0
@@ -109,7 +109,7 @@ def _every_month(values: dict[int, float]) -> list[float]:
     return months if len(months) == 12 else []
 
 
-NOAA = Source(
+NOAA = Publisher(
     MEASURES["snow_in"].source,
     marks=("STATION", "LATITUDE", "LONGITUDE", "month"),
     columns=("ELEVATION", *(f"{period}-{element}" for period in ("MLY", "ANN") for element in ELEMENTS)),

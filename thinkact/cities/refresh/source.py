@@ -20,7 +20,7 @@ _BLANKS = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class SheetRow:
     """One row of a publisher's file."""
 
     sheet: str
@@ -56,7 +56,7 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Source:
+class Publisher:
     name: str
     marks: tuple[str, ...]
     """The columns that its files are known by."""
@@ -64,13 +64,13 @@ class Source:
     """The other columns that are read, where a file has them."""
     downloads: Callable[[], list[list[str]]]
     """Sets of addresses, to be tried until one set serves."""
-    figures: Callable[[list[Record]], tuple[str, Figures]]
+    figures: Callable[[list[SheetRow]], tuple[str, Figures]]
     """The year of the records, and what they say about the table's cities."""
 
 
 def recognise(
-    sheet: str, rows: Iterator[list[str]], sources: Iterable[Source]
-) -> tuple[Source, Iterator[Record]] | None:
+    sheet: str, rows: Iterator[list[str]], sources: Iterable[Publisher]
+) -> tuple[Publisher, Iterator[SheetRow]] | None:
     """The source whose header is near the top of the sheet, and the records below it."""
     numbered = enumerate(rows, start=1)
     with suppress(csv.Error):  # Text that is not a table is someone else's file.
@@ -82,7 +82,7 @@ def recognise(
     return None
 
 
-def by_code(records: list[Record], column: str, digits: int, read: Callable[[Record], T]) -> dict[str, T]:
+def by_code(records: list[SheetRow], column: str, digits: int, read: Callable[[SheetRow], T]) -> dict[str, T]:
     """What each record says, under its code. The same file may be there twice, but may not disagree."""
     found: dict[str, T] = {}
     for record in records:
@@ -96,14 +96,16 @@ def by_code(records: list[Record], column: str, digits: int, read: Callable[[Rec
 
 
 def _records(
-    sheet: str, rows: Iterator[tuple[int, list[str]]], titles: list[str], source: Source
-) -> Iterator[Record]:
+    sheet: str, rows: Iterator[tuple[int, list[str]]], titles: list[str], source: Publisher
+) -> Iterator[SheetRow]:
     header = list(map(_plain, titles))
     wanted = {
         name: header.index(_plain(name)) for name in source.marks + source.columns if _plain(name) in header
     }
     for line, row in rows:
-        record = Record(sheet, line, {name: row[at].strip() for name, at in wanted.items() if at < len(row)})
+        record = SheetRow(
+            sheet, line, {name: row[at].strip() for name, at in wanted.items() if at < len(row)}
+        )
         if sum(map(bool, record.cells.values())) < 2 or _plain(row[0]) == "total" or row == titles:
             continue  # a blank row, a note, a total, or the header again
         if len(record.cells) < len(wanted):

@@ -5,16 +5,16 @@ from statistics import fmean
 from typing import Any
 
 from thinkact import Result
+from thinkact.advisor.query.language import parse_query
+from thinkact.advisor.query.wishes import Query
 from thinkact.cities.figures import figure, has_figures, known, rank_among
-from thinkact.cities.language import parse_query
 from thinkact.cities.measures import MEASURES
-from thinkact.cities.query import Query
 from thinkact.cities.table import Row, load_table
-from thinkact.environment import is_offline
 from thinkact.errors import InputError
 from thinkact.evaluate.base import Benchmark, Item
-from thinkact.records import Record, read_records
 from thinkact.tasks import named_task
+from thinkact.util.environment import is_offline
+from thinkact.util.records import Record, read_records
 
 # A label names a measure by its key, by its label in the catalogue, or by one of these.
 _KEYS = {measure.label.lower(): key for key, measure in MEASURES.items()} | {

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from thinkact import Result
 from thinkact.evaluate.base import Benchmark, Item
-from thinkact.evaluate.datasets.hotpotqa import overlap
-from thinkact.records import Record, read_records
-from thinkact.tasks.hotpotqa import hotpotqa_task
+from thinkact.evaluate.datasets.hotpotqa.benchmark import overlap
+from thinkact.evaluate.datasets.hotpotqa.task import hotpotqa_task
 from thinkact.tasks.qa import canonical, qa_task
-from thinkact.tools.pages import Library
+from thinkact.tools.library.pages import Library
+from thinkact.util.records import Record, read_records
 
 MEASURES = ["exact_match", "f1"]
 

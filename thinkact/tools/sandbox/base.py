@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from thinkact.text import printable, shorten
+from thinkact.util.text import printable, shorten
 
 ERROR_LENGTH = 1000
 NOT_RUN = "Not run, because the program had stopped."

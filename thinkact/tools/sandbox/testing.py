@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from thinkact.text import shorten
 from thinkact.tools.sandbox import Limits, choose_sandbox
 from thinkact.tools.sandbox.base import NOT_RUN
 from thinkact.tools.sandbox.suite import Cell
+from thinkact.util.text import shorten
 
 FAILURES_SHOWN = 5
 

@@ -1,0 +1,94 @@
+import json
+import os
+from collections import Counter
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from scripted import Scripted, act, finish
+
+from thinkact import InputError, ThinkactError
+from thinkact.evaluate.datasets.alfworld import benchmark as alfworld
+from thinkact.evaluate.datasets.alfworld import environment as household
+from thinkact.evaluate.runner import Evaluation
+from thinkact.models import load_model
+
+needs_engine = pytest.mark.skipif(not find_spec("alfworld"), reason="needs the alfworld extra")
+
+PROBLEM = """(define (problem tidy) (:domain alfred)
+(:objects agent1 - agent  Pen_bar_1 - object  Desk_bar_1 Shelf_bar_1 - receptacle
+  PenType - otype  DeskType ShelfType - rtype  loc_bar_0 loc_bar_1 loc_bar_2 - location)
+(:init (atLocation agent1 loc_bar_0) (objectType Pen_bar_1 PenType) (pickupable Pen_bar_1)
+  (receptacleType Desk_bar_1 DeskType) (receptacleAtLocation Desk_bar_1 loc_bar_1)
+  (receptacleType Shelf_bar_1 ShelfType) (receptacleAtLocation Shelf_bar_1 loc_bar_2)
+  (canContain DeskType PenType) (canContain ShelfType PenType)
+  (inReceptacle Pen_bar_1 Desk_bar_1) (objectAtLocation Pen_bar_1 loc_bar_1))
+(:goal (and (inReceptacle Pen_bar_1 Shelf_bar_1))))"""
+SOLUTION = ["go to desk 1", "Take pen 1 from desk 1", "go to shelf 1", "put pen 1 on shelf 1"]
+
+
+@pytest.fixture
+def game(tmp_path, monkeypatch):
+    """A room with a desk, a shelf and a pen, under the installed release's rules."""
+    monkeypatch.setenv("ALFWORLD_DATA", str(tmp_path / "cache"))
+    rules = Path(find_spec("alfworld").origin).with_name("data")
+    path = tmp_path / "valid_unseen/pick_and_place_simple-Pen/trial_1/game.tw-pddl"
+    path.parent.mkdir(parents=True)
+    grammar = (rules / "alfred.twl2").read_text().replace("UNKNOWN GOAL", "put a pen on shelf")
+    domain = (rules / "alfred.pddl").read_text()
+    path.write_text(json.dumps({"pddl_domain": domain, "grammar": grammar, "pddl_problem": PROBLEM}))
+    return path
+
+
+def play(path, item, replies):
+    return Evaluation("alfworld", path, load_model(Scripted(*replies)), "scripted").attempt("act", item)
+
+
+@needs_engine
+def test_a_game_is_won_through_the_graph(game, tmp_path):
+    (item,) = alfworld.load(tmp_path)
+    assert (item.question, item.group) == ("put a pen on shelf.", "pick")
+    outcome = play(game, item, [act(f"Do[{command}]") for command in ["fly", *SOLUTION]])
+    assert outcome["result"]["trajectory"][1]["content"] == "Nothing happens."
+    assert (outcome["scores"], outcome["result"]["usage"]["model_calls"]) == ({"success": 1}, 5)
+    assert play(game, item, [finish("I put it there")])["scores"] == {"success": 0}
+
+
+@needs_engine
+def test_a_game_is_rebuilt_from_its_commands(game):
+    assert household.play(str(game), SOLUTION).won
+    assert "a pen 1" in household.play(str(game), SOLUTION[:1]).text
+    household.leave(str(game))
+    assert household.play(str(game), SOLUTION).won
+
+
+def test_a_missing_game_or_engine_is_named(tmp_path, monkeypatch):
+    with pytest.raises(InputError, match="no solvable game"):
+        alfworld.load(tmp_path)
+    (tmp_path / "games.jsonl").write_text('{"gamefile": "game.tw-pddl"}')
+    with pytest.raises(InputError, match="line 1: there is no game at"):
+        alfworld.load(tmp_path / "games.jsonl")
+    fields = {"grammar": "Your task is to: sit.", "pddl_domain": "()", "pddl_problem": "()"}
+    (tmp_path / "game.tw-pddl").write_text(json.dumps(fields))
+    monkeypatch.setattr(household, "find_spec", lambda _: None)
+    with pytest.raises(ThinkactError, match=r"pip install .*\[alfworld\]"):
+        alfworld.load(tmp_path / "games.jsonl")
+
+
+@needs_engine
+@pytest.mark.parametrize(
+    "index", range(0, 42, 1 if os.environ.get("ALL_WALKTHROUGHS") else 14)
+)  # each is slow
+def test_the_planners_walkthrough_wins_through_the_graph(shared, index):
+    folder = shared / "data/alfworld"
+    walkthrough = json.loads((folder / "walkthroughs.jsonl").read_text().splitlines()[index])
+    (item,) = alfworld.load(folder / walkthrough["gamefile"])
+    outcome = play(folder, item, [act(f"Do[{step['action']}]") for step in walkthrough["steps"]])
+    assert outcome["scores"] == {"success": 1}
+
+
+@needs_engine
+@pytest.mark.parametrize("name", ["", "games.jsonl"])
+def test_the_folder_and_its_index_hold_the_same_134_games(shared, name):
+    types = Counter(item.group for item in alfworld.load(shared / "data/alfworld" / name))
+    assert types == {"pick": 24, "clean": 31, "heat": 23, "cool": 21, "look": 18, "pick two": 17}

@@ -1,0 +1,201 @@
+"""`thinkact eval`, on someone's own questions, through the real client and a mock server."""
+
+import json
+import re
+import threading
+from xml.etree import ElementTree
+
+import pytest
+from mocks import Failure, openai_server
+from scripted import act, finish, thought
+
+from thinkact.cli.main import main
+from thinkact.evaluate.charts import bar_chart, line_chart
+from thinkact.evaluate.summary import compare, interval, summarize
+
+
+def asked(request):
+    return int(re.findall(r"What is (\d+)", request.prompt)[-1])
+
+
+def right_on_evens(request):
+    return finish(asked(request) if asked(request) % 2 == 0 else "no idea")
+
+
+@pytest.fixture
+def evaluate(tmp_path, capsys):
+    data = tmp_path / "quiz.csv"
+    data.write_text("question,answer\n" + "".join(f"What is {n}?,{n}\n" for n in range(30)))
+
+    def evaluate(*flags, code=0, as_json=True):
+        files = ["--data", str(data), "--out", str(tmp_path / "out")]
+        assert main(["eval", "qa", *files, "--model", "openai:a", *["--json"] * as_json, *flags]) == code
+        output = capsys.readouterr()
+        evaluate.stderr = output.err
+        return json.loads(output.out) if as_json and output.out else output.out
+
+    evaluate.data, evaluate.out = data, tmp_path / "out"
+    return evaluate
+
+
+def test_the_summary_holds_score_interval_usage_and_failures(evaluate):
+    with openai_server(right_on_evens):
+        summary = evaluate("--limit", "5")
+    assert (summary["method"], summary["n"], summary["score"]) == ("react", 5, 0.6)
+    assert summary["interval"] == [0.2307, 0.8824]
+    assert summary["failures"] == {"wrong_answer": 2}
+    assert (summary["usage"]["model_calls"], summary["usage"]["input_tokens"]) == (5, 500)
+
+
+def test_several_methods_give_a_table_and_hybrids_reuse_their_parts(evaluate):
+    methods = ["--method", "cot-sc-react", "--method", "cot-sc", "--samples", "3", "--limit", "2"]
+    with openai_server(right_on_evens) as server:
+        table = evaluate(*methods, as_json=False)
+        summaries = evaluate(*methods)
+    assert re.search(r"cot-sc-react +50.0% +9% to 91% +50.0% +3.0 +330", table)
+    assert [summary["method"] for summary in summaries] == ["cot-sc-react", "cot-sc"]
+    assert summaries[1]["against_first"] == {"better": 0, "worse": 0, "p": 1}
+    assert [request.body["temperature"] for request in server.requests] == [0.7] * 6
+
+
+def test_a_rerun_resumes_even_after_a_torn_line(evaluate):
+    with openai_server(right_on_evens) as server:
+        evaluate("--limit", "3", "--concurrency", "1")
+        (log,) = evaluate.out.glob("*.jsonl")
+        log.write_bytes(log.read_bytes()[:-20])
+        assert evaluate("--limit", "4")["score"] == 0.5
+        assert evaluate("--limit", "1")["score"] == 1
+    assert sorted(map(asked, server.requests)) == [0, 1, 2, 2, 3]
+    assert len([json.loads(line) for line in log.read_text().splitlines()]) == 5
+
+
+@pytest.mark.parametrize("change", ["model", "options", "data", "corpus"])
+def test_other_settings_never_mix_with_old_results(evaluate, tmp_path, change):
+    (tmp_path / "more.txt").write_text("Be brief.")
+    with openai_server(finish(0), finish("no idea")) as server:
+        assert evaluate("--limit", "1")["score"] == 1
+        if change == "data":
+            evaluate.data.write_text("question,answer\nWhat is 0?,0\n")
+        flags = {
+            "model": ["--model", "openai:b"],
+            "options": ["--instructions", str(tmp_path / "more.txt")],
+            "corpus": ["--corpus", "wikipedia"],
+        }
+        assert evaluate("--limit", "1", *flags.get(change, []))["score"] == 0
+    assert f"differs in {change}" in evaluate.stderr
+    assert ("Be brief." in server.requests[-1].prompt) == (change == "options")
+    assert len(list(evaluate.out.glob("*.jsonl"))) == 2
+
+
+def test_a_setting_that_the_method_ignores_costs_nothing(evaluate):
+    with openai_server(right_on_evens) as server:
+        evaluate("--limit", "1")
+        evaluate("--limit", "1", "--samples", "2", "--method", "react", "--method", "cot-sc")
+    assert len(server.requests) == 1 + 2
+
+
+def test_the_answers_may_not_lie_in_the_corpus(evaluate, tmp_path):
+    evaluate("--corpus", str(tmp_path), code=2)
+    assert "where Search would find the answers" in evaluate.stderr
+
+
+def test_a_log_of_another_version_is_refused(evaluate):
+    with openai_server(right_on_evens):
+        evaluate("--limit", "1")
+        (log,) = evaluate.out.glob("*.jsonl")
+        log.write_text(log.read_text().replace('"version": 1', '"version": 2'))
+        evaluate("--limit", "1", code=2)
+    assert "another version" in evaluate.stderr
+
+
+def test_a_failed_episode_is_counted_and_then_retried(evaluate):
+    with openai_server(lambda request: Failure(400) if asked(request) == 1 else finish(asked(request))):
+        summary = evaluate("--limit", "4")
+    assert (summary["score"], summary["failures"]) == (0.75, {"error": 1})
+    assert "1 of 4 episodes ended in an error" in evaluate.stderr
+    with openai_server(finish(1)) as server:
+        assert evaluate("--limit", "4")["score"] == 1
+    assert len(server.requests) == 1
+
+
+def test_a_model_that_always_fails_stops_the_run(evaluate):
+    with openai_server(Failure(401)):
+        evaluate(code=1)
+        assert "Stopped after 10 errors in a row" in evaluate.stderr
+        assert evaluate("--limit", "2", code=1)["failures"] == {"error": 2}
+
+
+def test_episodes_run_at_the_same_time(evaluate):
+    together = threading.Barrier(3, timeout=20)
+
+    def reply(request):
+        together.wait()
+        return finish(asked(request))
+
+    with openai_server(reply):
+        assert evaluate("--limit", "3", "--concurrency", "3")["score"] == 1
+
+
+def test_a_seed_gives_the_same_sample_each_time(evaluate):
+    with openai_server(right_on_evens) as server:
+        evaluate("--limit", "3", "--seed", "0")
+        evaluate("--limit", "3", "--seed", "0")
+    assert len(server.requests) == 3
+    assert set(map(asked, server.requests)) != {0, 1, 2}
+
+
+def test_twin_rows_and_several_right_answers(evaluate):
+    evaluate.data.write_text('{"question": "Same?", "answer": ["x", "y"]}\n' * 2)
+    with openai_server(finish("Y"), finish("z")):
+        assert evaluate()["score"] == 0.5
+
+
+def test_a_bad_row_is_named_before_any_call(evaluate):
+    evaluate.data.write_text("question,answer\nWhat?,a\nWhy?,\n")
+    evaluate("--limit", "1", code=2)
+    assert "quiz.csv, line 3: 'answer' is empty" in evaluate.stderr
+    assert not evaluate.out.exists()
+
+
+def test_the_report_holds_every_step_as_text_and_needs_nothing_else(evaluate):
+    with openai_server(thought("<script>alert(1)</script>") + "\n" + finish("<img src=x>")):
+        evaluate("--limit", "2")
+    page = (evaluate.out / "report.html").read_text()
+    assert page.count("&lt;script&gt;alert(1)") == 2
+    assert "<svg" in page
+    assert not re.search("<script|<img|<link", page)
+
+
+def test_the_export_holds_only_successes_as_the_model_saw_them(evaluate, tmp_path, monkeypatch):
+    monkeypatch.setattr("thinkact.tools.library.corpus.cache_folder", lambda: tmp_path / "cache")
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes" / "Zero.md").write_text("Zero is written 0.")
+    replies = "", act("Search[Zero]"), finish(0), finish("no idea")
+    flags = "--limit", "2", "--concurrency", "1", "--method", "act", "--corpus", str(tmp_path / "notes")
+    with openai_server(*replies) as server:
+        evaluate(*flags, "--export", str(tmp_path / "chats.jsonl"))
+    (chat,) = map(json.loads, (tmp_path / "chats.jsonl").read_text().splitlines())
+    assert [m["role"] for m in chat["messages"]] == ["system", "user", "assistant", "user", "assistant"]
+    assert chat["messages"][:2] == server.requests[0].body["messages"]
+    assert "Zero is written 0." in chat["messages"][3]["content"]
+
+
+def test_intervals_and_the_sign_test_match_the_textbook():
+    assert interval([1] * 270 + [0] * 230) == (0.4962, 0.5832)
+    assert interval([0] * 10) == (0, 0.2775)
+    assert compare([1] * 9 + [0, 1], [0] * 9 + [1, 1]) == {"better": 9, "worse": 1, "p": 22 / 1024}
+
+
+def test_scores_by_round_carry_an_early_end_forward():
+    blank = {"group": "", "saw_gold": False, "error": None, "result": None}
+    histories = [[1], [0, 1], [1, 1, 0], [0, 0, 1]]
+    outcomes = [{**blank, "round_scores": history, "scores": {"s": history[-1]}} for history in histories]
+    expected = {"scores": [0.5, 0.75, 0.75], "right_to_wrong": 1, "wrong_to_right": 2}
+    assert summarize(outcomes, ["s"])["rounds"] == expected
+
+
+@pytest.mark.parametrize("values", [[], [0], [5, 5], [-3, 1e9], [1e-9, 2e-9], list(range(100))])
+def test_charts_are_well_formed_and_stay_in_their_frame(values):
+    chart = ElementTree.fromstring(line_chart({"<a&b>": values}, "<title>"))
+    assert all(34 <= float(dot.get("cy")) <= 250 for dot in chart.findall("{*}circle"))
+    assert "<a&b>" in ElementTree.fromstring(bar_chart({"<a&b>": (0.5, 0.2, 0.8)}, "t")).itertext()

@@ -1,0 +1,329 @@
+"""Real runs of SmolLM2-135M (a 271 MB download, once), and downloads from a loopback hub."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import httpx
+import pytest
+from huggingface_hub import constants, hf_api
+
+from thinkact.core.grammar import AllowedAction, reply_grammar
+from thinkact.errors import InputError, ModelError, PromptTooLongError
+from thinkact.loop.parse import parse_reply
+from thinkact.models import load_model
+from thinkact.models.embedded import model as embedded
+from thinkact.models.embedded import prefixes, weights
+from thinkact.models.embedded.weights import find_weights
+
+SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SYSTEM = "You answer questions about geography. Keep each answer to one short sentence. " * 3
+QUESTION = ("user", "What is the capital of France?")
+
+
+@pytest.fixture(scope="module")
+def gguf():
+    return find_weights(SMALL).fetch()
+
+
+@pytest.fixture(autouse=True)
+def cache(gguf, tmp_path, monkeypatch):
+    """An empty cache, and a process that has loaded nothing."""
+    for module in (embedded, weights):
+        monkeypatch.setattr(module, "cache_folder", lambda: tmp_path)
+    yield tmp_path
+    restart()
+
+
+def restart():
+    embedded._load.cache_clear()
+    embedded._load_default.cache_clear()
+
+
+@pytest.fixture
+def model(gguf):
+    return load_model(f"local:{gguf}")
+
+
+def ask(model, system=SYSTEM, question=QUESTION, **options):
+    return model.ask([("system", system), question], **{"max_tokens": 12} | options)
+
+
+def test_it_answers_and_the_runtime_is_silent(model, capfd):
+    reply = ask(model, max_tokens=60)
+    assert "The capital of France is Paris" in reply.text
+    assert reply.usage["input_tokens"] > 50
+    assert reply.usage["cached_tokens"] == 0
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_reply_at_the_limit_is_cut_off(model):
+    reply = ask(model, max_tokens=2)
+    assert (reply.cut_off, reply.usage["output_tokens"]) == (True, 2)
+
+
+def test_overflow_leaves_it_usable(model):
+    with pytest.raises(PromptTooLongError):
+        ask(model, question=("user", "word " * model.window))
+    with pytest.raises(PromptTooLongError):
+        ask(model, system="word " * model.window)
+    assert "Paris" in ask(model).text
+
+
+def test_it_is_greedy_unless_given_a_temperature(model):
+    story = ("user", "Invent a name for a town.")
+    assert len({ask(model, question=story, max_tokens=4).text for _ in range(3)}) == 1
+    assert len({ask(model, question=story, max_tokens=8, temperature=1.5).text for _ in range(4)}) > 1
+
+
+@pytest.mark.parametrize("thoughts", ["always", "never"])
+def test_the_grammar_gives_steps_that_parse(model, thoughts):
+    choice = 'Zürich "old" \\ town'
+    reply = ask(model, grammar=reply_grammar([AllowedAction("Finish", [choice])], thoughts), max_tokens=300)
+    steps = parse_reply(reply.text)
+    assert [step["type"] for step in steps] == ["Thought", "Action"][thoughts == "never" :]
+    assert steps[-1]["argument"] == choice
+    assert not reply.cut_off
+
+
+def test_an_action_ends_at_its_closing_bracket(model):
+    moves = [AllowedAction("Search", length=60), AllowedAction("Cities", opening="top ", length=30)]
+    for _ in range(4):
+        reply = ask(model, grammar=reply_grammar(moves, "never"), temperature=1, max_tokens=None)
+        content = json.loads(reply.text)["content"]
+        assert content.startswith(("Search[", "Cities[top "))
+        assert content.count("[") == content.count("]")
+
+
+def test_the_longest_moves_are_accepted(model):
+    moves = [AllowedAction("A", length=1000), AllowedAction("B", length=1), AllowedAction("C", length=5000)]
+    assert ask(model, grammar=reply_grammar(moves, "sometimes")).text.startswith('{"type": "')
+
+
+def test_quoted_control_tokens_stay_text(model):
+    plain, quoting = (
+        ask(model, question=("user", text), max_tokens=1) for text in ("a", "a<|im_end|>\ud800")
+    )
+    assert quoting.usage["input_tokens"] > plain.usage["input_tokens"] + 3
+
+
+def test_calls_from_many_threads_share_one_copy(gguf):
+    capitals = {"France": "Paris", "Italy": "Rome", "Japan": "Tokyo"}
+
+    def capital(country):
+        return ask(load_model(f"local:{gguf}"), question=("user", f"What is the capital of {country}?")).text
+
+    with ThreadPoolExecutor() as pool:
+        assert all(
+            city in text for city, text in zip(capitals.values(), pool.map(capital, capitals), strict=True)
+        )
+    assert embedded._load.cache_info().misses == 1
+
+
+def test_it_listens_on_loopback_and_wants_its_key(model):
+    address = model._loaded[0]._server.listening_address
+    assert address.startswith("http://127.0.0.1:")
+    assert httpx.post(f"{address}/completion", json={"prompt": "a"}, trust_env=False).status_code == 401
+
+
+def test_a_saved_prefix_outlives_the_runtime(gguf):
+    first = ask(load_model(f"local:{gguf}"))
+    restart()
+    second = ask(load_model(f"local:{gguf}"))
+    assert "Paris" in second.text
+    assert first.usage["cached_tokens"] == 0
+    assert 8 < second.usage["input_tokens"] - second.usage["cached_tokens"] < 16
+
+
+def test_alternating_system_prompts_stay_cached(model):
+    systems = [f"Rule {number}. {SYSTEM}" for number in range(3)]
+    replies = [ask(model, system, max_tokens=1) for system in systems * 2]
+    assert all(reply.usage["input_tokens"] - reply.usage["cached_tokens"] < 16 for reply in replies[3:])
+
+
+def test_no_words_of_a_user_are_saved(model, cache):
+    ask(model, f"{SYSTEM}Be kind.", ("user", "Madagascar"), max_tokens=1)
+    ask(model, SYSTEM, ("user", "Madagascar"), max_tokens=1)
+    saved = [file.read_bytes()[:1000] for file in (cache / "prefixes").iterdir()]
+
+    def is_saved(text):
+        tokens = model._loaded[0].post("/tokenize", content=text)["tokens"]
+        return any(b"".join(token.to_bytes(4, sys.byteorder) for token in tokens) in data for data in saved)
+
+    assert len(saved) == 2
+    assert is_saved("You answer questions")
+    assert not is_saved("Madagascar")
+
+
+@pytest.mark.parametrize("kept", [0, 100, 100_000])
+def test_a_damaged_prefix_is_made_again(gguf, cache, kept):
+    ask(load_model(f"local:{gguf}"), max_tokens=1)
+    restart()
+    [file] = (cache / "prefixes").iterdir()
+    os.truncate(file, kept)
+    assert "Paris" in ask(load_model(f"local:{gguf}")).text
+    assert file.stat().st_size > 100_000
+
+
+def test_saved_prefixes_are_bounded(model, cache, monkeypatch):
+    monkeypatch.setattr(prefixes, "MAX_BYTES", 2_500_000)
+    for number in range(4):
+        ask(model, f"{SYSTEM}Rule {number}.", max_tokens=1)
+    assert 0 < sum(file.stat().st_size for file in (cache / "prefixes").iterdir()) <= 2_500_000
+
+
+def test_it_works_with_nowhere_to_save(model, cache):
+    (cache / "prefixes").write_text("a file where the folder should be")
+    assert "Paris" in ask(model).text
+
+
+@pytest.mark.parametrize("kept", [0, 20, 5_000_000])
+def test_a_broken_file_is_named(gguf, tmp_path, kept, capfd):
+    with gguf.open("rb") as whole:
+        (tmp_path / "broken.gguf").write_bytes(whole.read(kept))
+    with pytest.raises(ModelError, match=r"broken\.gguf will not load"):
+        ask(load_model(f"local:{tmp_path}/broken.gguf"))
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("name", ["absent.gguf", "folder/absent.gguf", "/absent/a.gguf", f"{SMALL}:Q2_K"])
+def test_a_name_that_cannot_work_is_refused_at_once(name):
+    with pytest.raises(InputError):
+        load_model(f"local:{name}")
+
+
+def test_ctrl_c_ends_a_long_call_and_the_process(gguf, tmp_path):
+    script = f"""
+from thinkact.models import load_model
+model = load_model({f"local:{gguf}"!r})
+model.ask([("user", "Hello")], max_tokens=1)
+try:
+    print("ready", flush=True)
+    model.ask([("user", "Hello")], grammar='root ::= "a b " root', max_tokens=8000)
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stdout.readline() == "ready\n"
+            threading.Timer(0.5, process.send_signal, [signal.SIGINT]).start()
+            assert process.communicate(timeout=20)[0] == "interrupted\n"
+            assert process.returncode == 0
+        finally:
+            process.kill()
+
+
+class Hub(BaseHTTPRequestHandler):
+    """Serves `server.files`, a dict from `owner/repo/file` to a path, and refuses all else."""
+
+    def do_HEAD(self):
+        self.server.requests.append(self.command)
+        file = self.server.files.get(self.path[1:].replace("/resolve/main", ""))
+        self.send_response(200 if file else 403)
+        self.send_header("Content-Length", str(file.stat().st_size if file else 0))
+        self.send_header("ETag", '"1"')
+        self.send_header("X-Repo-Commit", "0" * 40)
+        self.end_headers()
+        return file
+
+    def do_GET(self):
+        if "/tree/" in self.path:
+            listing = [
+                {"type": "file", "path": n.split("/", 2)[2], "size": 1, "oid": ""} for n in self.server.files
+            ]
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(json.dumps(listing).encode())
+        elif file := self.do_HEAD():
+            with file.open("rb") as source:
+                shutil.copyfileobj(source, self.wfile)
+
+    def log_message(self, *args):
+        pass
+
+
+@contextmanager
+def hub(files):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server, pytest.MonkeyPatch.context() as patch:
+        server.files, server.requests = files, []
+        url = f"http://127.0.0.1:{server.server_port}"
+        patch.setattr(constants, "ENDPOINT", url)
+        patch.setattr(
+            constants, "HUGGINGFACE_CO_URL_TEMPLATE", url + "/{repo_id}/resolve/{revision}/{filename}"
+        )
+        patch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
+        patch.setattr(hf_api.api, "endpoint", url)
+        patch.setattr("thinkact.models.embedded.model.FALLBACK", "owner/fallback/small.gguf")
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def test_a_download_says_its_size_and_happens_once(gguf, caplog, capfd):
+    with hub({"owner/repo/small.gguf": gguf}) as server, ThreadPoolExecutor() as pool:
+        [path] = set(pool.map(lambda _: find_weights("owner/repo/small.gguf").fetch(), range(3)))
+        assert server.requests.count("GET") == 1
+    assert path.stat().st_size == gguf.stat().st_size
+    assert "Downloading owner/repo (145 MB)" in caplog.text
+    assert "100%" in capfd.readouterr().err
+    assert "Paris" in ask(load_model("local:owner/repo/small.gguf")).text
+
+
+def test_an_interrupted_download_leaves_nothing(gguf, cache, monkeypatch):
+    def interrupt(self, count):
+        raise KeyboardInterrupt
+
+    with hub({"owner/repo/small.gguf": gguf}):
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr("thinkact.models.embedded.hub._Progress.update", interrupt)
+            find_weights("owner/repo/small.gguf").fetch()
+        assert {file.suffix for file in (cache / "models").iterdir()} <= {".lock"}
+        assert find_weights("owner/repo/small.gguf").fetch().stat().st_size == gguf.stat().st_size
+
+
+def test_a_file_is_chosen_by_its_quantisation(tmp_path):
+    names = ["m-Q8_0.gguf", "m-q4_k_m.gguf", "mmproj-Q4_K_M.gguf", "m-F16-00001-of-00002.gguf"]
+    for name in names:
+        (tmp_path / name).write_text(name)
+    with hub({f"owner/repo/{name}": tmp_path / name for name in names}):
+        assert find_weights("owner/repo").fetch().read_text() == "m-q4_k_m.gguf"
+        assert find_weights("owner/repo:q8_0").fetch().read_text() == "m-Q8_0.gguf"
+        with pytest.raises(ModelError, match=r"There are: m-Q8_0\.gguf, m-q4_k_m\.gguf\."):
+            find_weights("owner/repo:F16").fetch()
+
+
+def test_an_unreachable_hub_is_not_taken_for_a_refusal(caplog):
+    with hub({}) as server:
+        server.shutdown()
+        server.server_close()
+        with pytest.raises(ModelError, match=r"Cannot download unsloth.*Check the network"):
+            ask(load_model("local"))
+    assert "in place of" not in caplog.text
+
+
+def test_local_is_the_first_choice_where_it_can_be_had(gguf, caplog):
+    with hub({embedded.FIRST_CHOICE: gguf}):
+        assert "Paris" in ask(load_model("local")).text
+    assert "in place of" not in caplog.text
+
+
+@pytest.mark.parametrize("fault", ["refused", "will not load"])
+def test_local_falls_back_with_a_notice_and_then_leaves_the_hub_alone(gguf, tmp_path, caplog, fault):
+    (tmp_path / "junk").write_text("junk")
+    first = {} if fault == "refused" else {embedded.FIRST_CHOICE: tmp_path / "junk"}
+    with hub({"owner/fallback/small.gguf": gguf} | first) as server:
+        for _ in range(2):
+            assert "Paris" in ask(load_model("local")).text
+        [notice] = [message for message in caplog.messages if "in place of" in message]
+        assert fault in notice
+        restart()
+        server.requests.clear()
+        assert "Paris" in ask(load_model("local")).text
+        assert not server.requests

@@ -1,0 +1,1 @@
+"""Checks a model's words against the table and its Observations."""

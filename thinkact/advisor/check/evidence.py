@@ -1,0 +1,127 @@
+"""Checks that each figure and link in a model's words was seen, of the right city, or can be worked out."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations, permutations, product
+
+from thinkact.advisor.check.amounts import DOLLARS, NO_UNIT, PERCENT, TIMES, Amount, amounts
+from thinkact.advisor.check.claims import Claim, claims
+from thinkact.advisor.query.wishes import listed
+
+_LINK = re.compile(r"(?:\b[a-z]+://|\bwww\.)[^\s<>\"\]]+|(?<=\]\()[^\s<>\"\]]+", re.I)
+_YEARLY = re.compile(r" ?(\w+ )?((a|per|each|every|/) ?(year|yr)|annually|yearly)")
+_MONTHLY = re.compile(r" ?((a|per|each|every|/) ?(month|mo)|monthly)")
+_STEM = re.compile(r"\b[a-z]{4}")
+_FILLER = "suits with your that which there also such like offers including because many more best well"
+_MOST_OPERANDS = 40
+
+
+@dataclass(frozen=True)
+class Evidence:
+    seen: Sequence[str]
+    """Observations and earlier answers. A line that begins with a city's name is about that city."""
+    own: Sequence[str]
+    """The person's words and limits."""
+    table: Mapping[str, Sequence[str]]
+    """Each city's figures, measure by measure, the pick first."""
+
+
+def check_figures(words: str, evidence: Evidence) -> str | None:
+    """A complaint, if any."""
+    links = {link for text in [*evidence.seen, *evidence.own] for link in _links(text)}
+    faults = [link for link in _links(words) if link not in links]
+    own = [amount for text in evidence.own for amount in _amounts(text)]
+    facts = [("", amount) for amount in own] + [
+        (next((city for city in evidence.table if line.startswith(city)), ""), amount)
+        for line in "\n".join(evidence.seen).splitlines()
+        for amount in _amounts(line)
+    ]
+    made = [(claim, _as_seen(claim, facts)) for claim in claims(_LINK.sub(" ", words), list(evidence.table))]
+    quoted = [claim.amount for claim, seen in made if any(map(claim.amount.allows, seen))]
+    sums: list[float] = []  # "That is $5,412 a year" rests on the sentence before
+    for claim, seen in made:
+        values = [
+            *seen,
+            *_worked_out(claim, evidence.table, own[-_MOST_OPERANDS:]),
+            *_gaps_between(quoted[:_MOST_OPERANDS], claim),
+        ]
+        if (value := _support(claim, values, sums)) is None:
+            faults.append(f'"{" ".join([claim.amount.text, *claim.after.split()[:2]]).strip(".,")}"')
+        elif claim.amount.unit == DOLLARS:
+            sums = [value, *sums[:_MOST_OPERANDS]]
+    if not faults:
+        return None
+    return (
+        f"No Observation gives {listed(list(dict.fromkeys(faults))[:6], 'or')} for what you say it of. "
+        "Finish again, copying figures and links exactly, or leave them out."
+    )
+
+
+def only_restates(words: str, seen: Iterable[str]) -> bool:
+    """Whether each word of substance stands in the `seen` texts, in some form."""
+    stems = set(_STEM.findall(" ".join([_FILLER, *seen]).lower()))
+    return stems >= set(_STEM.findall(words.lower()))
+
+
+def _as_seen(claim: Claim, facts: list[tuple[str, Amount]]) -> list[float]:
+    """What was seen of the claim's cities or of none, in the claim's unit."""
+    values = (fact.measured_in(claim.amount.unit) for city, fact in facts if not city or city in claim.owners)
+    return [value for value in values if value is not None]
+
+
+def _gaps_between(quoted: list[Amount], claim: Claim) -> list[float]:
+    """Whoever quotes two figures may give their gap. One with a direction is held to the table."""
+    unit = PERCENT if claim.after.startswith((" point", " percentage point")) else claim.amount.unit
+    alike = [] if claim.than else [amount.value for amount in quoted if amount.unit == unit != NO_UNIT]
+    return [abs(a - b) for a, b in combinations(alike, 2)]
+
+
+def _support(claim: Claim, values: list[float], sums: list[float]) -> float | None:
+    """The value that bears the claim out. Money may be restated by the year or by the month."""
+    if claim.amount.unit == DOLLARS and _YEARLY.match(claim.after):
+        # A month's figure is rounded to the dollar, so a year's may be out by six.
+        values = [*values, *(12 * month + error for month in [*values, *sums] for error in range(-6, 7))]
+    elif claim.amount.unit == DOLLARS and _MONTHLY.match(claim.after):
+        values = [*values, *(year / 12 for year in [*values, *sums])]
+    return next(filter(claim.amount.allows, values), None)
+
+
+def _worked_out(claim: Claim, table: Mapping[str, Sequence[str]], own: list[Amount]) -> Iterator[float]:
+    """The gaps, shares and ratios that the claim may mean."""
+    unit = claim.amount.unit
+    for mine, theirs in _pairs(claim, table, own):
+        a, b = mine.value, theirs.measured_in(mine.unit)
+        if b is None or mine.unit.kind != theirs.unit.kind or (claim.than and claim.less != (a < b)):
+            continue
+        if claim.compares and (unit.kind == mine.unit.kind or (unit == NO_UNIT and mine.unit != DOLLARS)):
+            yield abs(a - b) * (1 if unit == NO_UNIT else mine.unit.size / unit.size)
+        if mine.unit.kind == "temperature" or not b:
+            continue
+        if unit == TIMES:
+            yield a / b
+        elif unit == PERCENT and claim.after.startswith(" of ") and mine.unit == DOLLARS:
+            yield from (100 * a / b, 1200 * a / b)  # a month's rent may be set against a year's pay
+        elif unit == PERCENT and claim.compares:
+            yield 100 * abs(a - b) / b
+
+
+def _pairs(
+    claim: Claim, table: Mapping[str, Sequence[str]], own: list[Amount]
+) -> Iterator[tuple[Amount, Amount]]:
+    """Two cities on one measure, or a city's figure and one of the person's."""
+    cells = {city: [next(amounts(text), None) for text in texts] for city, texts in table.items()}
+    in_play = {*claim.owners, *list(table)[: 2 if len(table) == 2 else 1]}
+    for one, other in permutations(sorted(in_play), 2):
+        if claim.than in ("", other):
+            yield from ((a, b) for a, b in zip(cells[one], cells[other], strict=True) if a and b)
+    if not claim.than:
+        yield from product((cell for city in sorted(claim.owners) for cell in cells[city] if cell), own)
+
+
+def _links(text: str) -> Iterator[str]:
+    return (link.rstrip(".,;:!?)*'/") for link in _LINK.findall(text))
+
+
+def _amounts(text: str) -> Iterator[Amount]:
+    return amounts(_LINK.sub(" ", text))

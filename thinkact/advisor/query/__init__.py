@@ -1,0 +1,1 @@
+"""What someone wants of a city, and the language of `Cities[...]`."""

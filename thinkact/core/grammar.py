@@ -1,0 +1,78 @@
+"""The grammar of a valid reply, in llama.cpp's GBNF, for models that can be held to one."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+THOUGHT_LENGTH = 240
+
+_THOUGHT, _ACTION = (f'{{"type": "{kind}", "content": "' for kind in ("Thought", "Action"))
+_ACTION_END = ']"}'
+_RULES = rf"""
+thought ::= first char{{0,{THOUGHT_LENGTH - 1}}} "\"}}"
+first ::= [^"\\\x00-\x20\[\]] | "\\\"" | pair
+plain ::= [^"\\\x00-\x1f\[\]] | "\\" ["\\n]
+pair ::= "[" plain{{0,120}} "]"
+char ::= plain | "[" | "]"
+paired ::= plain | pair"""
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Text that a reply must hold next, and then the grammar of what the model writes, if anything.
+
+    A model reads several times as fast as it writes, so what leaves it no choice is given to it to read.
+    """
+
+    fixed: str
+    grammar: str | None = None
+
+
+Grammar = str | Sequence[Piece]
+
+
+@dataclass(frozen=True)
+class AllowedAction:
+    """An Action that the model may write."""
+
+    name: str
+    choices: Sequence[str] = ()
+    """The only arguments allowed. With none, the argument is `opening` and then free text."""
+    opening: str = ""
+    length: int = 600
+    """The most characters of free text."""
+
+
+def reply_grammar(moves: Sequence[AllowedAction], thoughts: str) -> list[Piece]:
+    """One Action out of `moves`, with a Thought before it "always", "sometimes" or "never"."""
+    forms = [form for move in moves for form in _forms(move)]
+    if len(forms) == 1:
+        fixed, rule = _ACTION + forms[0][0], forms[0][1]
+    else:
+        fixed, rule = _ACTION, " | ".join(f"{literal(start)} {rest}" for start, rest in forms)
+    if thoughts == "sometimes":
+        thought = rf'({literal(_THOUGHT)} thought "\n")?'
+        return [Piece("", _rooted(f"{thought} {literal(fixed)} ({rule or literal('')})"))]
+    action = _rooted(rule) if rule else None
+    if thoughts == "never":
+        return [Piece(fixed, action)]
+    return [Piece(_THOUGHT, _rooted("thought")), Piece(f"\n{fixed}", action)]
+
+
+def literal(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _forms(move: AllowedAction) -> list[tuple[str, str]]:
+    """Each way to write the move inside a JSON string: its fixed start, and a rule for the rest."""
+    if move.choices:
+        return [(literal(f"{move.name}[{choice}")[1:-1] + _ACTION_END, "") for choice in move.choices]
+    if move.length > 1000:  # Such as code. llama.cpp refuses to count to 2,000.
+        text = f"{'char' if move.opening else 'first'} char*"
+    else:  # With brackets in pairs, the model cannot close its Action and then run on.
+        text = f"{'paired' if move.opening else 'first'} paired{{0,{move.length - 1}}}"
+    return [(literal(f"{move.name}[{move.opening}")[1:-1], f"{text} {literal(_ACTION_END)}")]
+
+
+def _rooted(rule: str) -> str:
+    return f"root ::= {rule}{_RULES}"

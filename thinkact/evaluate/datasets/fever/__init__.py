@@ -1,0 +1,1 @@
+"""FEVER (Thorne et al., 2018)."""

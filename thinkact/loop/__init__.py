@@ -1,0 +1,1 @@
+"""What the ReAct graph's nodes are made of. It knows nothing of cities, benchmarks or providers."""

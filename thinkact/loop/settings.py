@@ -1,0 +1,57 @@
+"""The settings of one run. LangGraph Studio shows them as a form."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, Field, ValidationError
+
+from thinkact.errors import InputError
+from thinkact.util.environment import default_model
+
+Settings = TypeVar("Settings", bound=BaseModel)
+
+
+class Context(BaseModel, frozen=True):
+    model: str = Field(
+        default_factory=default_model,
+        description="local, bedrock, bedrock:ID, openai:NAME, or any provider:NAME that LangChain knows.",
+    )
+    task: Literal["city", "web", "wikipedia"] = Field(
+        default="city", description="city advises on where to live; web and wikipedia take any question."
+    )
+    instructions: str = Field(default="", max_length=100_000, description="Added to the task's prompt.")
+    max_steps: int = Field(
+        default=20, gt=0, description="Model calls for one question. Then one more asks for the best answer."
+    )
+    max_total_tokens: int | None = Field(
+        default=None, gt=0, description="Tokens, in and out, after which the best answer is asked for."
+    )
+    max_seconds: float | None = Field(
+        default=None, gt=0, description="Seconds of work after which the best answer is asked for."
+    )
+    search_max_length: int = Field(default=1000, gt=0, description="Characters kept from one web search.")
+    tool_timeout: float = Field(default=60, gt=0, le=86_400, description="Seconds that one Action may take.")
+    context_window: int | None = Field(
+        default=None, gt=0, description="The model's context window in tokens, if it is not known."
+    )
+    summarize: bool = Field(
+        default=False, description="Have the model summarise old steps that no longer fit the window."
+    )
+    temperature: float | None = Field(default=None, ge=0, le=2, description="By default, the model's own.")
+    approve: list[str] = Field(default=[], description="Tools that wait for a person's approval.")
+    offline: bool = Field(default=False, description="No tool goes to the network.")
+
+
+def checked(kind: type[Settings], settings: Mapping[str, Any]) -> Settings:
+    """The settings as that kind of context, or an error that names the one at fault."""
+    try:
+        return kind.model_validate(settings)
+    except ValidationError as error:
+        first = error.errors()[0]
+        reason = first["msg"].removeprefix("Input ").removeprefix("String ")
+        raise InputError(f"{first['loc'][0]} {reason}, not {first['input']!r:.60}.") from None
+
+
+def chosen(kind: type[BaseModel], context: object) -> dict[str, Any]:
+    """What the caller set. A run may have no context at all or, as a subgraph, its parent's own."""
+    return context.model_dump(exclude_unset=True) if isinstance(context, kind) else {}

@@ -1,0 +1,98 @@
+"""Fits a prompt to the model's context window, as a pure function of the trajectory."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from thinkact.core.steps import Step
+from thinkact.loop.prompts import earlier_messages, question_message, to_messages
+from thinkact.loop.state import Compaction
+from thinkact.models.base import Message
+from thinkact.util.text import shorten
+
+BYTES_PER_TOKEN = 3
+"""Fewer than in English prose, so that the count errs on the safe side with any tokenizer."""
+SHORT_OBSERVATION = 160
+LATEST_TURNS = 2
+SHARE_AFTER_COMPACTING = 0.5
+"""Compacting spoils the provider's cache, so it is done rarely and frees a lot."""
+
+
+def count_tokens(messages: Sequence[Message]) -> int:
+    return sum(len(text.encode(errors="replace")) // BYTES_PER_TOKEN + 4 for _, text in messages)
+
+
+def prompt_budget(window: int) -> int:
+    """The window, less room for the reply."""
+    return window - min(window // 4, 4096)
+
+
+@dataclass(frozen=True)
+class Prompt:
+    system: str
+    earlier: Sequence[tuple[str, str]]
+    question: str
+    turns: Sequence[Sequence[Step]]
+    closing: str = ""
+
+    def messages(self, compaction: Compaction) -> list[Message]:
+        dropped = compaction.get("dropped", 0)
+        messages: list[Message] = [("system", self.system)]
+        for question, answer in self.earlier[compaction.get("forgotten", 0) :]:
+            messages += earlier_messages(question, answer)
+        messages.append(question_message(self.question, dropped, compaction.get("summary", "")))
+        messages += self.turn_messages(compaction, dropped, len(self.turns))
+        if self.closing:
+            messages[-1] = ("user", f"{messages[-1][1]}\n{self.closing}")
+        return messages
+
+    def turn_messages(self, compaction: Compaction, start: int, stop: int) -> list[Message]:
+        return to_messages(
+            _shortened(step, old=index < compaction.get("shortened", 0), cap=compaction.get("cap"))
+            for index in range(start, stop)
+            for step in self.turns[index]
+        )
+
+    def size(self, compaction: Compaction) -> int:
+        return count_tokens(self.messages(compaction))
+
+    def fixed_size(self) -> int:
+        """The tokens of what always stays: the instructions and the question."""
+        return count_tokens([("system", self.system), question_message(self.question)])
+
+    def fit(self, compaction: Compaction, budget: int, shorten_first: bool = True) -> Compaction:
+        """The same compaction if the prompt fits the budget, else a tighter one."""
+        if "cap" in compaction:
+            compaction = compaction.copy()
+            del compaction["cap"]
+        if self.size(compaction) <= budget:
+            return compaction
+        roomy = self.fixed_size() + (budget - self.fixed_size()) * SHARE_AFTER_COMPACTING
+        for compaction in self._without_old_steps(compaction, shorten_first):  # noqa: B020
+            if self.size(compaction) <= roomy:
+                break
+        for tighter in self._with_latest_steps_cut(compaction, budget):
+            if self.size(compaction) <= budget:
+                break
+            compaction = tighter
+        return compaction
+
+    def _without_old_steps(self, compaction: Compaction, shorten_first: bool) -> Iterator[Compaction]:
+        old = max(len(self.turns) - LATEST_TURNS, 0)
+        stages = {"shortened": old if shorten_first else 0, "forgotten": len(self.earlier), "dropped": old}
+        for key, most in stages.items():
+            for count in range(compaction.get(key, 0) + 1, most + 1):  # type: ignore[operator]
+                compaction = {**compaction, key: count}  # type: ignore[misc]
+                yield compaction
+
+    def _with_latest_steps_cut(self, compaction: Compaction, budget: int) -> Iterator[Compaction]:
+        compaction = {**compaction, "shortened": max(len(self.turns) - 1, 0)}
+        yield compaction
+        cap = budget * BYTES_PER_TOKEN
+        while cap > SHORT_OBSERVATION:
+            cap = cap * 3 // 4
+            yield {**compaction, "cap": cap}
+
+
+def _shortened(step: Step, old: bool, cap: int | None) -> Step:
+    length = SHORT_OBSERVATION if old and step["type"] == "Observation" else cap
+    return step if length is None else {**step, "content": shorten(step["content"], length)}

@@ -1,0 +1,131 @@
+"""A GGUF model that runs in this process, with no account or key."""
+
+import logging
+import random
+import re
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
+
+from thinkact.core.grammar import Grammar, Piece
+from thinkact.core.steps import usage
+from thinkact.errors import PromptTooLongError
+from thinkact.models.base import Message, Model, Reply
+from thinkact.models.embedded.weights import UnavailableError, Weights, find_weights
+from thinkact.util.environment import cache_folder
+from thinkact.util.text import printable
+
+if TYPE_CHECKING:
+    from thinkact.models.embedded.prefixes import Prefixes
+    from thinkact.models.embedded.runtime import Runtime
+
+log = logging.getLogger("thinkact")
+
+FIRST_CHOICE = "unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instruct-2507-Q4_K_M.gguf"
+FALLBACK = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+WINDOW = 8192
+MAX_TOKENS = 1024
+
+_queue = threading.Lock()  # One call already uses every core.
+
+
+class EmbeddedModel(Model):
+    embedded = True
+
+    def __init__(self, name: str = "") -> None:
+        self._weights = find_weights(name) if name else None
+
+    @property
+    def window(self) -> int:
+        return WINDOW
+
+    @cached_property
+    def _loaded(self) -> "tuple[Runtime, Prefixes]":
+        return _load(self._weights) if self._weights else _load_default()
+
+    def ask(
+        self,
+        messages: Sequence[Message],
+        *,
+        grammar: Grammar | None = None,
+        temperature: float | None = None,
+        max_tokens: int | None = None,
+    ) -> Reply:
+        turns = [{"role": role, "content": _as_text(text)} for role, text in messages]
+        pieces = [Piece("", grammar or "")] if isinstance(grammar, str | None) else grammar
+        with _queue:
+            runtime, prefixes = self._loaded
+            started = time.monotonic()
+            prompt = runtime.prompt(turns)
+            if (size := len(runtime.tokens(prompt))) >= WINDOW:  # The runtime would first read the prefix.
+                raise PromptTooLongError(
+                    f"The prompt has {size:,} tokens, and the embedded model's window is {WINDOW:,}."
+                )
+            read = prefixes.prepare(turns[0]["content"] if turns[0]["role"] == "system" else "")
+            text, completions = _write(runtime, prompt, pieces, temperature or 0, max_tokens or MAX_TOKENS)
+            written = len(runtime.tokens(prompt + _as_text(text))) - size
+        cached = max(0, min(size, completions[0]["timings"]["cache_n"]) - read) if completions else 0
+        spent = usage(1, size, written, cached, time.monotonic() - started)
+        return Reply(text, spent, cut_off=any(done["stop_type"] == "limit" for done in completions))
+
+
+def is_loaded() -> bool:
+    return _load.cache_info().currsize > 0
+
+
+def _write(
+    runtime: "Runtime", prompt: str, pieces: Sequence[Piece], temperature: float, room: int
+) -> tuple[str, list[Any]]:
+    """The reply's text, and the runtime's record of each piece that the model wrote."""
+    text, completions = "", []
+    for piece in pieces:
+        text += piece.fixed
+        if piece.grammar is None:
+            continue
+        done = runtime.post(
+            "/completion",
+            prompt=runtime.tokens(prompt + _as_text(text)),
+            grammar=piece.grammar,
+            temperature=temperature,
+            seed=random.SystemRandom().getrandbits(31),
+            n_predict=max(room, 1),
+        )
+        text, room = text + done["content"], room - done["tokens_predicted"]
+        completions.append(done)
+        if done["stop_type"] == "limit":
+            break
+    return text, completions
+
+
+def _as_text(text: str) -> str:
+    """A page that quotes `<|im_start|>` must not start a new turn."""
+    return re.sub(r"<\|(?=\w+\|>)", "< |", printable(text))
+
+
+@cache
+def _load(weights: Weights) -> "tuple[Runtime, Prefixes]":
+    from thinkact.models.embedded.prefixes import Prefixes
+    from thinkact.models.embedded.runtime import Runtime
+
+    path, folder = weights.fetch(), cache_folder() / "prefixes"
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    runtime = Runtime(path, WINDOW, folder)
+    return runtime, Prefixes(runtime, path, folder)
+
+
+@cache
+def _load_default() -> "tuple[Runtime, Prefixes]":
+    first, fallback = find_weights(FIRST_CHOICE), find_weights(FALLBACK)
+    # Once the fallback is in the cache, no start waits for the hub again.
+    reason = f"For a stronger model, download it once with --model local:{FIRST_CHOICE}"
+    if first.path.exists() or not fallback.path.exists():
+        try:
+            return _load(first)
+        except UnavailableError as error:
+            reason = str(error)
+    log.warning("Using SmolLM2-1.7B in place of Qwen3-4B. %s", reason)
+    return _load(fallback)

@@ -1,0 +1,75 @@
+"""The model's state after reading a system prompt, kept on disk: loading it is far quicker than reading."""
+
+import hashlib
+import os
+from contextlib import suppress
+from importlib.metadata import version
+from itertools import takewhile
+from pathlib import Path
+
+from thinkact.errors import ModelError
+from thinkact.models.embedded.runtime import Runtime
+
+FORMAT = 2
+"""Raise this when the runtime's settings change what its state looks like."""
+SHORTEST = 32
+"""Fewer tokens than this are not worth a file."""
+MAX_BYTES = 1_500_000_000
+
+
+class Prefixes:
+    def __init__(self, runtime: Runtime, weights: Path, folder: Path) -> None:
+        self._runtime, self._folder = runtime, folder
+        file = weights.stat()
+        self._identity = (FORMAT, version("xllamacpp"), str(weights), file.st_size, file.st_mtime_ns)
+        self._current: str | None = None
+
+    def prepare(self, system: str) -> int:
+        """Bring the runtime to the end of this system prompt. Returns how many tokens it had to read."""
+        if system == self._current:
+            return 0
+        self._current, read = None, 0
+        tokens = self._fixed_tokens(system) if system else []
+        if len(tokens) >= SHORTEST:
+            name = hashlib.sha256(repr((self._identity, tokens)).encode()).hexdigest()[:32]
+            file = self._folder / f"{name}.state"
+            if not self._restore(file):
+                read = self._runtime.post("/completion", prompt=tokens, n_predict=0)["timings"]["prompt_n"]
+                self._save(file, len(tokens))
+        self._current = system
+        return read
+
+    def _fixed_tokens(self, system: str) -> list[int]:
+        """What every prompt with this system message starts with, whatever the user says."""
+        chats = ([{"role": "system", "content": system}, {"role": "user", "content": word}] for word in "AB")
+        one, other = (self._runtime.tokens(self._runtime.prompt(chat)) for chat in chats)
+        return [
+            token for token, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))
+        ]
+
+    def _restore(self, file: Path) -> bool:
+        try:
+            os.utime(file)  # the least recently used go first
+            self._runtime.post("/slots/0?action=restore", filename=file.name)
+        except (OSError, ModelError):
+            return False
+        return True
+
+    def _save(self, file: Path, length: int) -> None:
+        """A full or read-only disk costs only speed."""
+        partial = file.with_suffix(f".{os.getpid()}.partial")
+        with suppress(OSError, ModelError):
+            try:
+                # A longer state would hold the words of an earlier conversation.
+                if self._runtime.post("/slots/0?action=save", filename=partial.name)["n_saved"] == length:
+                    partial.replace(file)
+            finally:
+                partial.unlink(missing_ok=True)
+            self._evict()
+
+    def _evict(self) -> None:
+        total = 0
+        for file in sorted(self._folder.iterdir(), key=lambda file: -file.stat().st_mtime):
+            total += file.stat().st_size
+            if total > MAX_BYTES:
+                file.unlink()

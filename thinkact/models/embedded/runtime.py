@@ -1,0 +1,101 @@
+"""llama.cpp's server, running inside this process."""
+
+import json
+import os
+import platform
+import secrets
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from thinkact.errors import ModelError, PromptTooLongError
+from thinkact.models.base import one_line
+from thinkact.models.embedded.weights import UnavailableError
+
+
+class Runtime:
+    """Spoken to over loopback rather than called, because Python hears no Ctrl-C during a native call."""
+
+    def __init__(
+        self, path: Path, window: int, state_folder: Path, threads: int = 0, **overrides: Any
+    ) -> None:
+        # Threads that spin while they wait crawl once another program wants a core. Read on import.
+        os.environ.setdefault("GOMP_SPINCOUNT", "1000")
+        import xllamacpp  # type: ignore[import-untyped]
+
+        key = secrets.token_urlsafe()
+        params = xllamacpp.CommonParams()
+        params.model.path = str(path)
+        for cpu in (params.cpuparams, params.cpuparams_batch):
+            cpu.n_threads = threads or _threads()
+            cpu.poll = 0  # the spinning of builds without OpenMP
+        modes = xllamacpp.llama_load_mode
+        settings = {
+            "n_ctx": window,
+            "n_parallel": 1,
+            "n_batch": 64,  # A call can be abandoned only between batches.
+            "flash_attn_type": xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED,
+            "cache_type_k": xllamacpp.ggml_type.GGML_TYPE_Q8_0,
+            "load_mode": modes.LLAMA_LOAD_MODE_MMAP if _runs_as_stored(path) else modes.LLAMA_LOAD_MODE_NONE,
+            "cache_ram_mib": 0,
+            "slot_save_path": f"{state_folder}{os.sep}",
+            "warmup": False,
+            "fit_params": False,
+            "verbosity": -1,
+            "hostnames": ["127.0.0.1"],
+            "port": 0,
+            "api_keys": [key],
+            "ui": False,
+            "n_threads_http": 2,
+        }
+        for name, value in (settings | overrides).items():
+            setattr(params, name, value)
+        try:
+            self._server = xllamacpp.Server(params)
+        except RuntimeError as error:
+            raise UnavailableError(
+                f"{path} will not load. It must be a whole GGUF chat model that fits in memory; "
+                "if it was downloaded, delete it to download it again."
+            ) from error
+        self._client = httpx.Client(
+            base_url=self._server.listening_address,
+            headers={"Authorization": f"Bearer {key}"},
+            timeout=None,
+            trust_env=False,  # no proxy
+        )
+
+    def post(self, route: str, **body: Any) -> Any:
+        try:
+            reply = self._client.post(route, content=json.dumps(body)).json()
+        except httpx.HTTPError as error:
+            raise ModelError(f"The embedded model stopped answering: {one_line(error)}.") from error
+        if failure := reply.get("error"):
+            kind = PromptTooLongError if failure["type"] == "exceed_context_size_error" else ModelError
+            raise kind(f"The embedded model failed: {one_line(failure['message'])}.")
+        return reply
+
+    def prompt(self, messages: list[dict[str, str]]) -> str:
+        """The messages in the model's own chat format, up to where its reply begins."""
+        options = {"enable_thinking": False}
+        return str(self.post("/apply-template", messages=messages, chat_template_kwargs=options)["prompt"])
+
+    def tokens(self, prompt: str) -> list[int]:
+        return list(self.post("/tokenize", content=prompt, add_special=True)["tokens"])
+
+
+def _runs_as_stored(path: Path) -> bool:
+    """Such weights are mapped, which is quick. Others are rearranged, and would be in memory twice."""
+    return "q8_0" in path.name.lower() and platform.machine() in ("x86_64", "AMD64")
+
+
+def _threads() -> int:
+    """One for each core that this process may use. More than that is far slower than fewer."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if cores > 4:  # About half are then second threads of a core, or slow cores.
+        cores = min(max(4, cores // 2), 16)
+    with suppress(OSError, ValueError):  # A container's quota.
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        cores = min(cores, max(1, quota // period))
+    return cores

@@ -1,0 +1,57 @@
+"""Turns away, before any route sees them, requests from other web pages and other machines."""
+
+from collections.abc import Sequence
+
+from starlette.requests import HTTPConnection
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from thinkact.server.access import is_loopback
+
+LARGEST_REQUEST = 5_000_000
+
+# The development server has others that ask for no token, and that read, erase or deploy everything.
+_ROUTES = {"", "app", "assistants", "threads", "runs", "store", "info", "ok", "health", "ready", "live"}
+
+
+class OriginCheck:
+    def __init__(self, app: ASGIApp, origins: Sequence[str] = (), has_tokens: bool = False) -> None:
+        self._app, self._origins, self._has_tokens = app, origins, has_tokens
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "lifespan" and (refusal := self._refusal(HTTPConnection(scope))):
+            status, reason = refusal
+            await JSONResponse({"detail": reason}, status)(scope, receive, send)
+        else:
+            await self._app(scope, receive, send)
+
+    def _refusal(self, request: HTTPConnection) -> tuple[int, str] | None:
+        if not self._has_tokens and not _is_local(request):
+            return 403, "Without THINKACT_TOKENS, this server answers only its own machine, as localhost."
+        if not _is_own_origin(request) and request.headers["origin"] not in self._origins:
+            return (
+                403,
+                "This web origin may not call the server. THINKACT_ALLOWED_ORIGINS lists those that may.",
+            )
+        if request.scope["path"].removeprefix("/").partition("/")[0] not in _ROUTES:
+            return 404, "Not Found"
+        if int(request.headers.get("content-length", 0)) > LARGEST_REQUEST:
+            return 413, f"A request may have at most {LARGEST_REQUEST:,} bytes."
+        return None
+
+
+def _is_local(request: HTTPConnection) -> bool:
+    """The Host counts too: a web page can point its own name at 127.0.0.1, and is then of the same origin."""
+    host = request.headers.get("host", "").lower()
+    name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+    return is_loopback(name) and request.client is not None and is_loopback(request.client.host)
+
+
+def _is_own_origin(request: HTTPConnection) -> bool:
+    """CORS alone would not do: it hides the reply from another page, but lets its plain POST start a run."""
+    origin = request.headers.get("origin")
+    return (
+        origin is None
+        or request.headers.get("sec-fetch-site") == "same-origin"  # behind a proxy that changes the Host
+        or origin.partition("://")[2] == request.headers.get("host")
+    )

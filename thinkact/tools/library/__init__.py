@@ -1,0 +1,1 @@
+"""Search and Lookup, over Wikipedia or local files."""

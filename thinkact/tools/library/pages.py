@@ -1,0 +1,131 @@
+"""The ReAct paper's Search and Lookup, over any library of titled pages."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from thinkact.core.steps import Source, distinct_sources
+from thinkact.errors import ToolError
+from thinkact.tools.base import Tool, ToolResult
+from thinkact.tools.library.sentences import join_sentences
+
+OPENING_SENTENCES = 5
+SIMILAR_TITLES = 5
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    url: str
+    sentences: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Match:
+    """A page that is like what was searched for."""
+
+    title: str
+    url: str = ""
+    passage: str = ""
+    """The text that matched, from a library whose titles say too little."""
+
+
+class Library(Protocol):
+    def open(self, title: str) -> Page | None:
+        """The page, or None if the title names none or several. A page's own title must open it."""
+
+    def similar(self, query: str) -> list[Match]:
+        """Up to `SIMILAR_TITLES` matches, best first."""
+
+
+def page_tools(library: Library) -> list[Tool]:
+    """The state holds only the open page's title and Lookup's place in it, so a run resumes anywhere."""
+
+    def search(query: str, state: dict[str, Any]) -> ToolResult:
+        page = library.open(query) or (library.open(_bare(query)) if _bare(query) != query else None)
+        if page is None:
+            matches = library.similar(query)
+            if matches and matches[0].passage:
+                state["page"] = {"title": matches[0].title}
+                return _passages(matches)
+            # Wikipedia's titles depend on letter case, and a model's do not.
+            same = [match for match in matches if match.title.casefold() == _bare(query).casefold()]
+            page = library.open(same[0].title) if same else None
+            if page is None:
+                return _suggestions(query, [match for match in matches if match not in same] or matches)
+        state["page"] = {"title": page.title}
+        opening = join_sentences(page.sentences[:OPENING_SENTENCES]) or "The page is empty."
+        return ToolResult(f"{page.title}: {opening}", [_source(page)])
+
+    def lookup(text: str, state: dict[str, Any]) -> ToolResult:
+        place = state.get("page")
+        page = library.open(place["title"]) if place else None
+        if not place or not page:
+            raise ToolError("No page is open. Open one with Search first.")
+        wanted = fold(_bare(text))
+        found = [sentence for sentence in page.sentences if wanted in fold(sentence)]
+        seen = place["seen"] if place.get("lookup") == wanted else 0
+        if not found:
+            return ToolResult(f'No sentence of {page.title} holds "{text}". Try one word, or another page.')
+        if seen >= len(found):
+            return ToolResult(f'No more results for "{text}" in {page.title}.')
+        state["page"] = {"title": page.title, "lookup": wanted, "seen": seen + 1}
+        return ToolResult(
+            f"(Result {seen + 1} / {len(found)} in {page.title}) {found[seen]}", [_source(page)]
+        )
+
+    return [
+        Tool(
+            "Search",
+            "Opens the page with that title and gives its first five sentences, or else lists similar pages.",
+            search,
+            argument="entity",
+            stateful=True,
+        ),
+        Tool(
+            "Lookup",
+            "Gives the open page's next sentence that holds the text. Repeat it for the one after.",
+            lookup,
+            argument="text",
+            stateful=True,
+        ),
+    ]
+
+
+def suggested_titles(observation: str) -> list[str]:
+    """Those that a Search listed in place of a page."""
+    listed = re.match(r"Could not find one page for .*?\. Similar: \[(.*)\]\.", observation)
+    return listed[1].split("], [") if listed else []
+
+
+def _suggestions(query: str, matches: Sequence[Match]) -> ToolResult:
+    if not matches:
+        return ToolResult(f"Could not find [{query}], or anything similar. Try other words.")
+    titles = ", ".join(f"[{match.title}]" for match in matches)
+    return ToolResult(f"Could not find one page for [{query}]. Similar: {titles}.")
+
+
+def _passages(matches: Sequence[Match]) -> ToolResult:
+    quoted = [match for match in matches if match.passage]
+    lines = ["Best matches (the first is now open):", *(f"[{m.title}] {m.passage}" for m in quoted)]
+    if others := [f"[{match.title}]" for match in matches if not match.passage]:
+        lines.append(f"Also similar: {', '.join(others)}.")
+    return ToolResult("\n".join(lines), distinct_sources(map(_source, quoted)))
+
+
+def _source(page: Page | Match) -> Source:
+    return {"title": page.title, "url": page.url}
+
+
+def _bare(text: str) -> str:
+    """Without the quotes or brackets that models put around a name."""
+    text = text.strip()
+    return text[1:-1] if len(text) > 2 and text[0] + text[-1] in ('""', "''", "“”", "[]") else text
+
+
+def fold(text: str) -> str:
+    """The text as it is compared: without letter case, accents, or kinds of space, dash and apostrophe."""
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    return " ".join(plain.replace("’", "'").replace("–", "-").replace("_", " ").split())

@@ -1,0 +1,173 @@
+"""Reads people's JSON, JSON Lines and CSV files, and names the line of whatever is wrong in them."""
+
+import codecs
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from thinkact.errors import InputError
+from thinkact.util.text import shorten
+
+MAX_BYTES = 1_000_000_000
+HEADER_SEARCH_ROWS = 20
+
+_KINDS = {str: "text", list: "a list", dict: "an object", float: "a number"}
+_BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
+_OPENS_AS_JSON = re.compile(r'\s*(\{|\[\s*[\[{"\]])')
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Record:
+    """One row or object. Field names match in any letter case."""
+
+    fields: dict[str, Any]
+    path: Path
+    line: int
+
+    def get(self, name: str, default: Any = None) -> Any:
+        if name in self.fields:
+            return self.fields[name]
+        return next((value for key, value in self.fields.items() if _name(key) == _name(name)), default)
+
+    def need(self, name: str, kind: type[T]) -> T:
+        """The field as `str`, `float`, `list` or `dict`. Text must not be blank."""
+        value = self.get(name)
+        if value is None:
+            raise self.error(f"no '{name}'. It has: {shorten(', '.join(self.fields), 200) or 'nothing'}.")
+        if kind in (str, float) and type(value) in (int, float):
+            value = kind(value)  # type: ignore[call-arg]
+        if not isinstance(value, kind):
+            raise self.error(f"'{name}' must be {_KINDS[kind]}, not {shorten(json.dumps(value), 60)}.")
+        if isinstance(value, str) and not value.strip():
+            raise self.error(f"'{name}' is empty.")
+        return value
+
+    def text(self, name: str) -> str:
+        return self.need(name, str).strip()
+
+    def error(self, problem: str) -> InputError:
+        return _error(self.path, self.line, problem)
+
+
+def read_records(path: Path, columns: Sequence[str] = ()) -> list[Record]:
+    """A JSON list of objects, JSON Lines, or CSV whose header holds `columns`. The content decides which."""
+    text = read_text(path)
+    is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") or _OPENS_AS_JSON.match(text)
+    records = list(_json_records(text, path) if is_json else _csv_records(text, path, columns))
+    if not records:
+        raise InputError(f"{path} has no rows.")
+    return records
+
+
+def read_text(path: Path) -> str:
+    """The file's text with plain newlines, whether it was saved as UTF-8, UTF-16 or Windows-1252."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 10**6:,} MB. Split it.")
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise InputError(f"{path} is not a text file. Unpack it, or save it as UTF-8 text, CSV or JSON.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _json_records(text: str, path: Path) -> Iterator[Record]:
+    # Decoding one value at a time keeps each one's line, and reads a list and JSON Lines alike.
+    decoder = json.JSONDecoder()
+    is_list = text.lstrip().startswith("[")
+    position, counted, line = text.index("[") + 1 if is_list else 0, 0, 1
+    while (position := _skip(text, position)) < len(text):
+        line, counted = line + text.count("\n", counted, position), position
+        if is_list and text[position] == "]":
+            if _skip(text, position + 1) < len(text):
+                raise _error(path, line, "more follows the end of the list.")
+            return
+        try:
+            value, position = decoder.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            # An unclosed row of JSON Lines is noticed only on a later line.
+            place = error.lineno if is_list or text.startswith("{\n", position) else line
+            found = text[error.pos : error.pos + 30].partition("\n")[0]
+            raise _error(path, place, f"not valid JSON at {found!r} ({error.msg}).") from error
+        except (RecursionError, ValueError) as error:
+            raise _error(path, line, "nested too deeply, or holds too long a number.") from error
+        if not isinstance(value, dict):
+            raise _error(path, line, f"expected a JSON object, not {shorten(json.dumps(value), 60)}.")
+        yield Record(value, path, line)
+    if is_list:
+        raise _error(path, line, "the list never ends. Was the file cut short?")
+
+
+def _skip(text: str, position: int) -> int:
+    return _BETWEEN_VALUES.match(text, position).end()  # type: ignore[union-attr]
+
+
+def _csv_records(text: str, path: Path, columns: Sequence[str]) -> Iterator[Record]:
+    if not text.strip():
+        return
+    delimiter, header_line, header = _find_header(text, path, columns)
+    for name in columns:
+        if [_name(cell) for cell in header].count(_name(name)) > 1:
+            raise _error(path, header_line, f"two columns are named '{name}'.")
+    for line, row in _rows(text, path, delimiter):
+        if line <= header_line or row == header:
+            continue
+        if any(row[len(header) :]):
+            problem = (
+                f"{len(row)} cells under {len(header)} columns. Quote any cell that holds {delimiter!r}."
+            )
+            raise _error(path, line, problem)
+        yield Record(dict(zip(header, row, strict=False)), path, line)
+
+
+def _find_header(text: str, path: Path, columns: Sequence[str]) -> tuple[str, int, list[str]]:
+    """The delimiter, line and cells of the first row that names the columns. A title may stand above it."""
+    wanted = {_name(column) for column in columns}
+    headers = [
+        (delimiter, line, row)
+        for delimiter in ",;\t|"
+        for line, row in islice(_rows(text, path, delimiter, strict=False), HEADER_SEARCH_ROWS)
+        if wanted <= {_name(cell) for cell in row}
+    ]
+    if not headers:
+        first = shorten(text.strip().partition("\n")[0], 80)
+        raise _error(path, 1, f"expected JSON, or a CSV header with {', '.join(columns)}, but found: {first}")
+    return min(headers, key=lambda header: (header[1], -len(header[2])))
+
+
+def _rows(text: str, path: Path, delimiter: str, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not blank, with the line on which it starts."""
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if strict:
+            raise _error(path, line, f"not valid CSV ({error}). Check its quotation marks.") from error
+
+
+def _name(name: str) -> str:
+    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+
+
+def _error(path: Path, line: int, problem: str) -> InputError:
+    return InputError(f"{path}, line {line}: {problem}")
