@@ -11,7 +11,7 @@ from scripted import Scripted, act, finish
 from thinkact import Agent
 from thinkact.errors import InputError
 from thinkact.tasks.wikipedia import corpus_task
-from thinkact.tools import corpus as corpus_module
+from thinkact.tools.library import corpus as corpus_module
 from thinkact.tools.library.corpus import Corpus
 from thinkact.tools.library.pages import page_tools
 
