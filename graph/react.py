@@ -9,7 +9,7 @@ START → start → think ──Action──→ (approve) → act → observe �
 from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from thinkact.graph.routing import after_approve, after_finish, after_think, step_guard
+from thinkact.graph.routing import after_approve, after_finish, after_start, after_think, step_guard
 from thinkact.loop.node import Node
 from thinkact.loop.settings import Context
 from thinkact.loop.setup import Setup
@@ -30,11 +30,11 @@ def build_graph(setup: Setup) -> ReactGraph:
     builder.add_node("think", Node(think, setup))
     builder.add_node("approve", Node(approve))
     builder.add_node("act", Node(act, setup))
-    builder.add_node("observe", Node(observe))
+    builder.add_node("observe", Node(observe, setup))
     builder.add_node("finish", Node(finish, setup))
 
     builder.add_edge(START, "start")
-    builder.add_edge("start", "think")
+    builder.add_conditional_edges("start", after_start)
     builder.add_conditional_edges("think", after_think, ["think", "approve", "act", "finish"])
     builder.add_conditional_edges("approve", after_approve, ["act"])
     builder.add_edge("act", "observe")

@@ -10,6 +10,11 @@ from thinkact.loop.state import ActInput, State, ToolCall
 from thinkact.nodes.approve import needs_approval, pending
 
 
+def after_start(state: State) -> Literal["think", "finish"]:
+    """A task's briefing may leave the model nothing to decide."""
+    return "finish" if state["ending"] else "think"
+
+
 def after_think(state: State) -> Literal["think", "approve", "finish"] | list[Send]:
     """Routes on the type of the model's last step."""
     if state["ending"] or is_finish(state["trajectory"][-1]):

@@ -1,26 +1,28 @@
 """start: takes the question, and clears what the thread's last question left."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from langchain_core.messages import HumanMessage
 from langgraph.runtime import get_runtime
 from langgraph.types import Overwrite
 
-from thinkact.core.steps import usage
-from thinkact.core.task import Episode
+from thinkact.core.steps import Step, usage
+from thinkact.core.task import Briefing, Episode, Task
 from thinkact.loop.settings import Context
 from thinkact.loop.setup import Setup
 from thinkact.loop.state import StartState, Update
-from thinkact.util.text import checked_question
+from thinkact.util.text import checked_question, printable
 
 
 def start(state: StartState, setup: Setup) -> Update:
     question, unrecorded = asked(state, "question")
     settings = setup.settings(get_runtime(Context).context)
-    task = setup.resources(settings).task
+    resources = setup.resources(settings)
+    task = resources.task
     episode = Episode(question, earlier=state["results"])
-    return {
+    update: Update = {
         "messages": unrecorded,
         "asked": question,
         "prepared": task.prepare(episode) if task.prepare else question,
@@ -36,6 +38,18 @@ def start(state: StartState, setup: Setup) -> Update:
         "sources": [],
         "details": {},
         "usage": usage(),
+    }
+    briefing = task.brief(episode, resources.model) if task.brief else None
+    return update | (_briefed(briefing, task, episode) if briefing else {})
+
+
+def _briefed(briefing: Briefing, task: Task, episode: Episode) -> Update:
+    step: Step = {"type": "Observation", "content": printable(briefing.text), "turn": 0}
+    return {
+        "trajectory": Overwrite([step]),
+        "usage": briefing.usage,
+        "ending": {"status": "answered", "reason": step["content"]} if briefing.done else None,
+        "details": (task.preview and task.preview(replace(episode, trajectory=[step]))) or {},
     }
 
 

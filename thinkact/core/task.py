@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from thinkact.core.grammar import AllowedAction
-from thinkact.core.steps import Source, Step
+from thinkact.core.steps import Source, Step, Usage, usage
 from thinkact.errors import InputError
+
+if TYPE_CHECKING:
+    from thinkact.models.base import Model
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,16 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class Briefing:
+    """What a task's own code found before the model's first step: an Observation with no Action."""
+
+    text: str
+    usage: Usage = field(default_factory=usage)
+    done: bool = False
+    """Nothing is left for the model to decide: the run ends, and `present` is given this text."""
+
+
+@dataclass(frozen=True)
 class Task:
     role: str
     tools: Sequence[Any] = ()
@@ -43,6 +56,10 @@ class Task:
     """Reflexion files its lessons under this and the tools' names. By default, under the role."""
     prepare: Callable[[Episode], str] | None = None
     """Gives the text that the model reads as the question."""
+    brief: "Callable[[Episode, Model], Briefing | None] | None" = None
+    """Runs after `prepare`, and may fill the episode's state too."""
+    preview: Callable[[Episode], dict[str, Any] | None] | None = None
+    """Gives the answer's details so far, after each Observation, for clients to show early."""
     check: Callable[[str, Episode], str | None] | None = None
     """Gives a complaint about Finish's argument, which goes back to the model, or None to accept it."""
     present: Callable[[str | None, Episode], Answer | None] | None = None

@@ -31,8 +31,9 @@ class Run:
         elif "__interrupt__" in chunk:
             self.pending = chunk["__interrupt__"][0].value
         else:
-            for node in chunk.keys() & {"think", "observe", "finish"}:
-                yield from (dict(plain(step)) for step in chunk[node].get("trajectory", []))
+            for node in chunk.keys() & {"start", "think", "observe", "finish"}:
+                steps = chunk[node].get("trajectory", [])
+                yield from (dict(plain(step)) for step in (steps.value if node == "start" else steps))
 
     def answer(self) -> Event:
         state = self._state

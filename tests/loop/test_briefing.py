@@ -1,0 +1,44 @@
+"""What a task finds out before the model's first step."""
+
+from scripted import Scripted
+
+from thinkact import Agent, Answer, Task
+from thinkact.core.steps import usage
+from thinkact.core.task import Briefing
+
+BRIEFED = {"type": "Observation", "content": "There are 40 bolts."}
+
+
+def test_the_model_reads_the_briefing_and_its_cost_counts(ask):
+    model = Scripted("Finish[40]")
+    task = Task("Count.", brief=lambda *_: Briefing(BRIEFED["content"], usage(model_calls=2)))
+    result = ask(Agent(model, task=task))
+    assert result.trajectory[0] == BRIEFED and result.usage["model_calls"] == 3
+    assert "40 bolts" in str(model.prompts[0])
+
+
+def test_a_briefing_can_end_the_run_with_no_model_call():
+    task = Task(
+        "Count.",
+        brief=lambda *_: Briefing(BRIEFED["content"], done=True),
+        present=lambda words, _: Answer(words.upper()),
+    )
+    first, last = Agent(Scripted(), task=task).stream("How many?")
+    assert first == BRIEFED
+    assert (last["content"], last["result"].usage["model_calls"]) == ("THERE ARE 40 BOLTS.", 0)
+
+
+def test_details_are_streamed_after_each_observation():
+    def count(item: str) -> int:
+        """Counts an item."""
+        return 3
+
+    task = Task(
+        "Count.",
+        [count],
+        brief=lambda *_: Briefing("Ready."),
+        preview=lambda episode: {"last": episode.trajectory[-1]["content"]},
+    )
+    graph = Agent(Scripted("count[nuts]", "Finish[3]"), task=task).graph
+    updates = [update for chunk in graph.stream({"question": "How many?"}) for update in chunk.values()]
+    assert [u["details"] for u in updates if u.get("details")] == [{"last": "Ready."}, {"last": "3"}]
