@@ -10,7 +10,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from thinkact.graph.routing import after_approve, after_finish, after_start, after_think, step_guard
-from thinkact.loop.node import Node
+from thinkact.loop.node import first_node, node
 from thinkact.loop.settings import Context
 from thinkact.loop.setup import Setup
 from thinkact.loop.state import Input, Output, StartState, State
@@ -26,12 +26,12 @@ ReactGraph = CompiledStateGraph[State, Context, Input, Output]
 
 def build_graph(setup: Setup) -> ReactGraph:
     builder = StateGraph(State, Context, input_schema=Input, output_schema=Output)
-    builder.add_node("start", Node(start, setup), input_schema=StartState)
-    builder.add_node("think", Node(think, setup))
-    builder.add_node("approve", Node(approve))
-    builder.add_node("act", Node(act, setup))
-    builder.add_node("observe", Node(observe, setup))
-    builder.add_node("finish", Node(finish, setup))
+    builder.add_node("start", first_node(start, setup), input_schema=StartState)
+    builder.add_node("think", node(think, setup))
+    builder.add_node("approve", node(approve, setup))
+    builder.add_node("act", node(act, setup))
+    builder.add_node("observe", node(observe, setup))
+    builder.add_node("finish", node(finish, setup))
 
     builder.add_edge(START, "start")
     builder.add_conditional_edges("start", after_start)

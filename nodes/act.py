@@ -5,18 +5,18 @@ import time
 
 from thinkact.core.steps import FINISH
 from thinkact.errors import ToolError
-from thinkact.loop.setup import Resources, Setup
+from thinkact.loop.setup import Resources
 from thinkact.loop.state import ActInput, ToolOutcome, Update
 from thinkact.tools.call import call_tool
 
 MAX_STORED = 20_000
 
 
-def act(job: ActInput, setup: Setup) -> Update:
+def act(job: ActInput, resources: Resources) -> Update:
     started = time.monotonic()
     outcome: ToolOutcome
     try:
-        outcome = _run(job, setup.resources(job["settings"]))
+        outcome = _run(job, resources)
     except ToolError as error:
         outcome = {"text": str(error), "failed": True}
     outcome |= {

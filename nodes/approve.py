@@ -5,12 +5,13 @@ from typing import Any
 from langgraph.types import interrupt
 
 from thinkact.core.steps import last_turn, tool_actions
+from thinkact.loop.setup import Resources
 from thinkact.loop.state import State, ToolCall, Update
 
 DECISIONS = '"approve", "reject", {"reject": "why"} or {"edit": "new argument"}'
 
 
-def approve(state: State) -> Update:
+def approve(state: State, _: Resources) -> Update:
     return {"approved": [_ask(call) if needs_approval(call, state) else call for call in pending(state)]}
 
 

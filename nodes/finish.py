@@ -11,15 +11,14 @@ from thinkact.core.task import Answer
 from thinkact.errors import ParseError
 from thinkact.loop.call_model import call_model, numbered, read_steps
 from thinkact.loop.guard import RECURSION_LIMIT, reason_to_stop
-from thinkact.loop.setup import Resources, Setup, episode
+from thinkact.loop.setup import Resources, episode
 from thinkact.loop.state import State, StopReason, Update
 from thinkact.util.text import printable, shorten
 
 MAX_COMPLAINTS = 2
 
 
-def finish(state: State, setup: Setup) -> Update:
-    resources = setup.resources(state["settings"])
+def finish(state: State, resources: Resources) -> Update:
     stop = reason_to_stop(state)
     forced = stop if _last_words(state) is None else None
     update: Update = {"trajectory": []}

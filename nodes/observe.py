@@ -7,14 +7,14 @@ from langgraph.types import Overwrite
 from thinkact.core.steps import Step, add_usage, last_turn, tool_actions, usage
 from thinkact.loop import prompts
 from thinkact.loop.guard import WARN_AFTER, earlier_observations, wasted_turns
-from thinkact.loop.setup import Setup, episode
+from thinkact.loop.setup import Resources, episode
 from thinkact.loop.state import State, ToolOutcome, Update
 from thinkact.util.text import printable, shorten
 
 OBSERVATION_LENGTH = 8000
 
 
-def observe(state: State, setup: Setup) -> Update:
+def observe(state: State, resources: Resources) -> Update:
     trajectory, outcomes = state["trajectory"], state["outcomes"]
     actions = tool_actions(last_turn(trajectory))
     steps = [_observation(action, outcome, state) for action, outcome in zip(actions, outcomes, strict=True)]
@@ -30,7 +30,7 @@ def observe(state: State, setup: Setup) -> Update:
             update["task_state"] = outcome["task_state"]
         if outcome.get("done"):
             update["ending"] = {"status": "answered", "reason": step["content"]}
-    if preview := setup.resources(state["settings"]).task.preview:
+    if preview := resources.task.preview:
         so_far = replace(episode(state), trajectory=[*trajectory, *steps])
         update["details"] = preview(replace(so_far, state=update.get("task_state", so_far.state))) or {}
     return update

@@ -5,21 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from langchain_core.messages import HumanMessage
-from langgraph.runtime import get_runtime
 from langgraph.types import Overwrite
 
 from thinkact.core.steps import Step, usage
 from thinkact.core.task import Briefing, Episode, Task
-from thinkact.loop.settings import Context
-from thinkact.loop.setup import Setup
+from thinkact.loop.setup import Resources
 from thinkact.loop.state import StartState, Update
 from thinkact.util.text import checked_question, printable
 
 
-def start(state: StartState, setup: Setup) -> Update:
+def start(state: StartState, resources: Resources) -> Update:
     question, unrecorded = asked(state, "question")
-    settings = setup.settings(get_runtime(Context).context)
-    resources = setup.resources(settings)
     task = resources.task
     episode = Episode(question, earlier=state["results"])
     update: Update = {
@@ -27,7 +23,6 @@ def start(state: StartState, setup: Setup) -> Update:
         "asked": question,
         "prepared": task.prepare(episode) if task.prepare else question,
         "task_state": episode.state,
-        "settings": settings,
         "actions_allowed": task.max_actions,
         "trajectory": Overwrite([]),
         "outcomes": Overwrite([]),

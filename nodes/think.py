@@ -5,13 +5,12 @@ from thinkact.errors import ParseError
 from thinkact.loop import prompts
 from thinkact.loop.call_model import call_model, numbered, read_steps
 from thinkact.loop.guard import MAX_ACTIONS_AT_ONCE, WARN_AFTER, wasted_turns
-from thinkact.loop.setup import Setup
+from thinkact.loop.setup import Resources
 from thinkact.loop.state import State, Update
 from thinkact.util.text import printable, shorten
 
 
-def think(state: State, setup: Setup) -> Update:
-    resources = setup.resources(state["settings"])
+def think(state: State, resources: Resources) -> Update:
     reply, update = call_model(state, resources)
     if reply.refusal:
         return update | {"ending": {"status": "refused", "reason": reply.refusal}}

@@ -31,7 +31,7 @@ _NOT_PAUSED = "No thread named {!r} is waiting for a decision."
 
 
 class Agent:
-    """The city advisor or, given `tools` or a `task`, any other agent. `Context` explains the keywords."""
+    """The city advisor or, given `tools` or a `task`, any other agent. `Context` declares the `settings`."""
 
     def __init__(
         self,
@@ -39,37 +39,17 @@ class Agent:
         *,
         tools: Sequence[Any] | None = None,
         task: str | Task | None = None,
-        instructions: str = "",
-        max_steps: int = 20,
-        max_total_tokens: int | None = None,
-        max_seconds: float | None = None,
-        search_max_length: int = 1000,
-        tool_timeout: float = 60,
-        context_window: int | None = None,
-        summarize: bool = False,
-        temperature: float | None = None,
-        approve: Sequence[str] = (),
-        offline: bool = False,
         checkpointer: BaseCheckpointSaver[Any] | Literal[False] | None = None,
+        **settings: Any,
     ) -> None:
+        if unknown := settings.keys() - Context.model_fields.keys():
+            raise TypeError(f"Agent takes no keyword {min(unknown)!r}.")
         model = default_model() if model is None else model
         task = task or ("city" if tools is None else GENERAL)
-        defaults = {
-            **{key: name for key, name in (("model", model), ("task", task)) if isinstance(name, str)},
-            "instructions": instructions,
-            "max_steps": max_steps,
-            "max_total_tokens": max_total_tokens,
-            "max_seconds": max_seconds,
-            "search_max_length": search_max_length,
-            "tool_timeout": tool_timeout,
-            "context_window": context_window,
-            "summarize": summarize,
-            "temperature": temperature,
-            "approve": approve,
-            "offline": offline,
-        }
-        context = checked(Context, defaults)
-        if approve and checkpointer is False:
+        named = {key: name for key, name in (("model", model), ("task", task)) if isinstance(name, str)}
+        context = checked(Context, settings | named)
+        defaults = context.model_dump(exclude={"model", "task"}) | named
+        if context.approve and checkpointer is False:
             raise InputError("approve needs threads to pause on, so checkpointer cannot be False.")
         if tools is not None and not isinstance(tools, Collection):
             raise InputError("tools should be a list, even of one tool.")

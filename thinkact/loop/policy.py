@@ -2,11 +2,15 @@
 
 import os
 from collections.abc import Mapping
+from typing import Any, TypeVar
 
 from langgraph.runtime import get_runtime
 
 from thinkact.errors import InputError
+from thinkact.loop.settings import LIMITS, Context
 from thinkact.util.environment import default_model, is_on
+
+AnyContext = TypeVar("AnyContext", bound=Context)
 
 MAX_ROUNDS = 100
 MAX_ROUNDS_SERVED = 10
@@ -32,10 +36,24 @@ def allowed_model(name: str, operators: str | None = None) -> str:
 
 def server_ceilings() -> Mapping[str, float]:
     """The most that a caller may ask of the graphs in `langgraph.json`."""
-    steps = os.environ.get("THINKACT_MAX_STEPS", "").strip() or "100"
+    ceilings = {name: ceiling for name, ceiling in LIMITS.items() if ceiling}
+    if not (steps := os.environ.get("THINKACT_MAX_STEPS", "").strip()):
+        return ceilings
     if not steps.isdecimal() or int(steps) == 0:
         raise InputError(f"THINKACT_MAX_STEPS should be a whole number above 0, not {steps!r}.")
-    return {"max_steps": int(steps), "search_max_length": 8000, "tool_timeout": 300}
+    return ceilings | {"max_steps": int(steps)}
+
+
+def tightened(asked: AnyContext, operators: Mapping[str, Any]) -> AnyContext:
+    """A caller may tighten the operator's settings, but not loosen them."""
+    ceilings = {**server_ceilings(), **{name: operators[name] for name in LIMITS if operators.get(name)}}
+    changes = {name: min(getattr(asked, name) or most, most) for name, most in ceilings.items()}
+    changes["approve"] = sorted({*asked.approve, *operators.get("approve", [])})
+    changes["offline"] = asked.offline or operators.get("offline", False)
+    changes["task"] = operators.get("task", asked.task)
+    if not asked.instructions.startswith(own := operators.get("instructions", "")):
+        changes["instructions"] = f"{own}\n\n{asked.instructions}"
+    return asked.model_copy(update=changes)
 
 
 def listed(variable: str, default: str = "") -> list[str]:

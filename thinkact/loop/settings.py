@@ -1,7 +1,8 @@
-"""The settings of one run. LangGraph Studio shows them as a form."""
+"""The settings of one run, each declared here alone. LangGraph Studio shows them as a form."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, TypeVar
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -9,6 +10,14 @@ from thinkact.errors import InputError
 from thinkact.util.environment import default_model
 
 Settings = TypeVar("Settings", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Limit:
+    """Marks a setting that a server's caller may lower but not raise."""
+
+    ceiling: float | None = None
+    """The most that a caller may ask for, where the graph's maker set nothing."""
 
 
 class Context(BaseModel, frozen=True):
@@ -20,18 +29,22 @@ class Context(BaseModel, frozen=True):
         default="city", description="city advises on where to live; web and wikipedia take any question."
     )
     instructions: str = Field(default="", max_length=100_000, description="Added to the task's prompt.")
-    max_steps: int = Field(
+    max_steps: Annotated[int, Limit(100)] = Field(
         default=20, gt=0, description="Model calls for one question. Then one more asks for the best answer."
     )
-    max_total_tokens: int | None = Field(
+    max_total_tokens: Annotated[int | None, Limit()] = Field(
         default=None, gt=0, description="Tokens, in and out, after which the best answer is asked for."
     )
-    max_seconds: float | None = Field(
+    max_seconds: Annotated[float | None, Limit()] = Field(
         default=None, gt=0, description="Seconds of work after which the best answer is asked for."
     )
-    search_max_length: int = Field(default=1000, gt=0, description="Characters kept from one web search.")
-    tool_timeout: float = Field(default=60, gt=0, le=86_400, description="Seconds that one Action may take.")
-    context_window: int | None = Field(
+    search_max_length: Annotated[int, Limit(8000)] = Field(
+        default=1000, gt=0, description="Characters kept from one web search."
+    )
+    tool_timeout: Annotated[float, Limit(300)] = Field(
+        default=60, gt=0, le=86_400, description="Seconds that one Action may take."
+    )
+    context_window: Annotated[int | None, Limit()] = Field(
         default=None, gt=0, description="The model's context window in tokens, if it is not known."
     )
     summarize: bool = Field(
@@ -40,6 +53,14 @@ class Context(BaseModel, frozen=True):
     temperature: float | None = Field(default=None, ge=0, le=2, description="By default, the model's own.")
     approve: list[str] = Field(default=[], description="Tools that wait for a person's approval.")
     offline: bool = Field(default=False, description="No tool goes to the network.")
+
+
+LIMITS = {
+    name: mark.ceiling
+    for name, field in Context.model_fields.items()
+    for mark in field.metadata
+    if isinstance(mark, Limit)
+}
 
 
 def checked(kind: type[Settings], settings: Mapping[str, Any]) -> Settings:
