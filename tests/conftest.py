@@ -1,7 +1,9 @@
 import asyncio
 import os
 import signal
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -49,3 +51,14 @@ def ask(request):
         return asyncio.run(agent.aask(question, **options))
 
     return run
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """The waits for outside services. They are not slept, but move the clock that `retry` reads."""
+    waits = []
+    clock = SimpleNamespace(
+        time=time.time, monotonic=lambda: time.monotonic() + sum(waits), sleep=waits.append
+    )
+    monkeypatch.setattr("thinkact.util.retry.time", clock)
+    return waits

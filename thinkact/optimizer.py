@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
-from filelock import FileLock, Timeout
 from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.sqlite import SqliteSaver
@@ -23,6 +22,7 @@ from thinkact.nodes.optimize.setup import OptimizeSetup, fingerprint
 from thinkact.nodes.optimize.state import FAULTS, OptimizeSettings, Stop, Trial, rounds_done
 from thinkact.problems.base import Direction, Problem
 from thinkact.util.database import open_database
+from thinkact.util.lock import locked
 from thinkact.util.text import checked_question
 
 SEARCH_FILE = "search.sqlite"
@@ -130,13 +130,12 @@ def _resumption(
 
 @contextmanager
 def _saver(folder: Path) -> Iterator[SqliteSaver]:
-    with open_database(folder / SEARCH_FILE, FORMAT_VERSION, SqliteSaver) as saver:
-        try:
-            claim = FileLock(folder / "running.lock", timeout=0).acquire()
-        except Timeout:
-            raise InputError(f"Another search is using {folder}. Wait, or use another checkpoint.") from None
-        with claim:
-            yield saver
+    busy = InputError(f"Another search is using {folder}. Wait, or use another checkpoint.")
+    with (
+        open_database(folder / SEARCH_FILE, FORMAT_VERSION, SqliteSaver) as saver,
+        locked(folder / "running.lock", busy=busy),
+    ):
+        yield saver
 
 
 def _search(state: dict[str, Any], direction: Direction) -> Optimization:

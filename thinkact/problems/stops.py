@@ -1,23 +1,17 @@
 """Reads a tour's stops from a file: a city on each line, or a table with a column of cities."""
 
-import csv
 import re
 from pathlib import Path
 
 from thinkact.util.records import read_text
+from thinkact.util.tables import read_rows
 
 HEADERS = ("city", "cities", "name", "place", "stop")
 
 
 def read_city_names(path: Path) -> list[tuple[int, str]]:
     """Each name with its line. The list is empty if the file holds numbers, not names."""
-    lines = read_text(path).split("\n")
-    delimiter = next((mark for mark in ";\t" if sum(mark in line for line in lines) > 1), ",")
-    rows = [
-        (number, [cell.strip() for cell in next(csv.reader([line[:1000]], delimiter=delimiter), [])])
-        for number, line in enumerate(lines, 1)
-        if line.strip(" \t,;") and not line.startswith(("#", "```"))
-    ]
+    rows = [row for row in read_rows(read_text(path), path) if not row.cells[0].startswith(("#", "```"))]
     for index, (_, cells) in enumerate(rows):
         header = [cell.casefold() for cell in cells]
         if {"x", "y"} <= set(header):

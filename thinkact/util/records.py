@@ -1,8 +1,5 @@
 """Reads people's JSON, JSON Lines and CSV files, and names the line of whatever is wrong in them."""
 
-import codecs
-import csv
-import io
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -12,7 +9,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from thinkact.errors import InputError
-from thinkact.util.text import shorten
+from thinkact.util.tables import find_delimiter, read_rows
+from thinkact.util.text import decode, shorten
 
 MAX_BYTES = 1_000_000_000
 HEADER_SEARCH_ROWS = 20
@@ -68,20 +66,14 @@ def read_records(path: Path, columns: Sequence[str] = ()) -> list[Record]:
 
 
 def read_text(path: Path) -> str:
-    """The file's text with plain newlines, whether it was saved as UTF-8, UTF-16 or Windows-1252."""
+    """The file's text with plain newlines."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 10**6:,} MB. Split it.")
         data = path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
+    text = decode(data, path)
     if "\0" in text:
         raise InputError(f"{path} is not a text file. Unpack it, or save it as UTF-8 text, CSV or JSON.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
@@ -121,12 +113,24 @@ def _skip(text: str, position: int) -> int:
 def _csv_records(text: str, path: Path, columns: Sequence[str]) -> Iterator[Record]:
     if not text.strip():
         return
-    delimiter, header_line, header = _find_header(text, path, columns)
+    wanted = {_name(column) for column in columns}
+
+    def is_header(cells: list[str]) -> bool:
+        return wanted <= set(map(_name, cells))
+
+    delimiter = find_delimiter(text, is_header)
+    rows = read_rows(text, path, delimiter)
+    # A title may stand above the header.
+    found = next((row for row in islice(rows, HEADER_SEARCH_ROWS) if is_header(row.cells)), None)
+    if found is None:
+        first = shorten(text.strip().partition("\n")[0], 80)
+        raise _error(path, 1, f"expected JSON, or a CSV header with {', '.join(columns)}, but found: {first}")
+    header_line, header = found
     for name in columns:
         if [_name(cell) for cell in header].count(_name(name)) > 1:
             raise _error(path, header_line, f"two columns are named '{name}'.")
-    for line, row in _rows(text, path, delimiter):
-        if line <= header_line or row == header:
+    for line, row in rows:
+        if row == header:
             continue
         if any(row[len(header) :]):
             problem = (
@@ -134,35 +138,6 @@ def _csv_records(text: str, path: Path, columns: Sequence[str]) -> Iterator[Reco
             )
             raise _error(path, line, problem)
         yield Record(dict(zip(header, row, strict=False)), path, line)
-
-
-def _find_header(text: str, path: Path, columns: Sequence[str]) -> tuple[str, int, list[str]]:
-    """The delimiter, line and cells of the first row that names the columns. A title may stand above it."""
-    wanted = {_name(column) for column in columns}
-    headers = [
-        (delimiter, line, row)
-        for delimiter in ",;\t|"
-        for line, row in islice(_rows(text, path, delimiter, strict=False), HEADER_SEARCH_ROWS)
-        if wanted <= {_name(cell) for cell in row}
-    ]
-    if not headers:
-        first = shorten(text.strip().partition("\n")[0], 80)
-        raise _error(path, 1, f"expected JSON, or a CSV header with {', '.join(columns)}, but found: {first}")
-    return min(headers, key=lambda header: (header[1], -len(header[2])))
-
-
-def _rows(text: str, path: Path, delimiter: str, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not blank, with the line on which it starts."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
-    line = 1
-    try:
-        for row in reader:
-            if any(cells := [cell.strip() for cell in row]):
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        if strict:
-            raise _error(path, line, f"not valid CSV ({error}). Check its quotation marks.") from error
 
 
 def _name(name: str) -> str:

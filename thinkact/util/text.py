@@ -1,5 +1,6 @@
 """Small things done to text from users, models and the web."""
 
+import logging
 import re
 import uuid
 
@@ -7,9 +8,27 @@ from thinkact.errors import InputError
 
 MAX_QUESTION_LENGTH = 50_000
 
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# Windows' code page for each script. A few accents cannot tell one Latin code page from the next.
+_CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5")
+
 # Control characters but for tab and newline, the marks that reorder a line, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;?]{0,32}[A-Za-z]")
+
+
+def decode(data: bytes, source: object) -> str:
+    """The text that the bytes hold. A code page can only be guessed, so a notice names it and `source`."""
+    import chardet
+
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_UNICODE + _CODE_PAGES, compat_names=False
+    )
+    encoding = found["encoding"] or "utf-8"
+    if encoding not in _UNICODE:
+        notice = "%s is not Unicode, and was read as %s. If its letters look wrong, save it as UTF-8."
+        logging.getLogger("thinkact").warning(notice, source, encoding)
+    return data.decode(encoding, errors="replace")
 
 
 def printable(text: str) -> str:

@@ -10,13 +10,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock
-
 from thinkact.errors import InputError, ThinkactError
 from thinkact.tools.library.documents import SUFFIXES, document_files, read_pages
 from thinkact.tools.library.page_index import Hit, PageIndex, query_words
 from thinkact.tools.library.pages import SIMILAR_TITLES, Match, Page
 from thinkact.util.environment import cache_folder
+from thinkact.util.lock import locked
 from thinkact.util.text import printable
 
 QUOTED_PASSAGES = 3
@@ -148,7 +147,7 @@ class FolderCorpus(Corpus):
         try:
             # The index holds a copy of private text.
             self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with FileLock(self._file.with_suffix(".lock")):
+            with locked(self._file.with_suffix(".lock")):
                 yield
         except (OSError, sqlite3.Error) as error:
             remedy = "Check that its folder is writable and has room, or delete the file."

@@ -1,0 +1,55 @@
+"""Splits CSV text into rows, whichever delimiter it was saved with."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from thinkact.errors import InputError
+
+DELIMITERS = "\t;|,"
+"""On a tie the earlier wins, because commas are also found in names and numbers."""
+SAMPLE_LENGTH = 20_000
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def read_rows(text: str, source: object, delimiter: str | None = None) -> Iterator[Row]:
+    """Each row that is not blank, with its cells stripped. An error names `source` and the line."""
+    reader = csv.reader(
+        io.StringIO(text, newline=""),
+        delimiter=delimiter or find_delimiter(text),
+        skipinitialspace=True,
+        strict=True,
+    )
+    line = 1
+    try:
+        for row in reader:
+            if any(cells := [cell.strip().strip("\u200b\ufeff") for cell in row]):
+                yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        problem = f"not valid CSV ({error}). Check its quotation marks."
+        raise InputError(f"{source}, line {line}: {problem}") from error
+
+
+def find_delimiter(
+    text: str, fit: Callable[[list[str]], int] = lambda cells: 0, among: str = DELIMITERS
+) -> str:
+    """The one under which the first rows `fit` best, and then the one that gives most rows one width."""
+    sample = text[:SAMPLE_LENGTH]
+
+    def merit(delimiter: str) -> tuple[int, int]:
+        rows: list[Row] = []
+        with suppress(InputError):  # The rows before a fault, or before the sample's end, still count.
+            rows.extend(read_rows(sample, "", delimiter))
+        widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
+        return sum(fit(cells) for _, cells in rows), max(widths.values(), default=0)
+
+    found = [delimiter for delimiter in among if delimiter in sample] or [","]
+    return max(found, key=merit) if len(found) > 1 else found[0]
