@@ -7,7 +7,6 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from email.utils import formatdate
-from types import SimpleNamespace
 
 import pytest
 from langchain_core.messages import AIMessage
@@ -16,7 +15,7 @@ from mocks import DROP, Answer, Failure, bedrock_server, openai_server
 from scripted import Scripted
 
 from thinkact.errors import InputError, ModelError, PromptTooLongError
-from thinkact.models import chat, failures, load_model, providers
+from thinkact.models import failures, load_model, providers
 
 PROMPT = [("system", "Be brief."), ("user", "Capital of France?")]
 SERVERS = {"bedrock": bedrock_server, "openai": openai_server}
@@ -24,12 +23,7 @@ NAMES = {"bedrock": "bedrock", "openai": "openai:mock"}
 each_provider = pytest.mark.parametrize("provider", SERVERS)
 
 
-@pytest.fixture(autouse=True)
-def pauses(monkeypatch):
-    """The waits between tries, recorded and not slept."""
-    waits = []
-    monkeypatch.setattr(chat, "time", SimpleNamespace(monotonic=time.monotonic, sleep=waits.append))
-    return waits
+pytestmark = pytest.mark.usefixtures("pauses")
 
 
 def ask(provider, *replies, name=None, **options):
@@ -67,7 +61,7 @@ def test_a_timeout_is_retried(provider, monkeypatch):
 def test_retries_end_and_do_not_multiply(provider):
     with SERVERS[provider](Failure(429)) as server, pytest.raises(ModelError, match="rate limit"):
         load_model(NAMES[provider]).ask(PROMPT)
-    assert len(server.requests) == failures.TRIES
+    assert len(server.requests) == failures.TRIES_WHEN_THROTTLED
 
 
 @each_provider
@@ -100,7 +94,7 @@ def test_a_stopped_server_fails_soon(provider, monkeypatch, pauses):
 @pytest.mark.parametrize(
     ("provider", "failure", "remedy"),
     [
-        ("bedrock", Failure(403, "You don't have access to the model."), "Enable model access"),
+        ("bedrock", Failure(403, "You don't have access to the model."), "account and region offer"),
         ("bedrock", Failure(404, "This model version has reached the end of its life."), "retired"),
         ("bedrock", Failure(404, "Access denied. This Model is marked by provider as Legacy."), "retired"),
         ("bedrock", Failure(400, "The provided model identifier is invalid."), "suits your AWS region"),

@@ -20,7 +20,6 @@ def test_unicode_is_read_exactly_and_quietly(text, encoding, caplog):
         ("Zoë and Señor Ibáñez meet at the café.", "cp1252"),
         ("Cañon City, CO\nReno, NV\n", "cp1252"),
         ("x;y\n1;2 €\n3;4 €\n", "cp1252"),
-        ("x,y\n1,£2\n3,£4\n", "cp1252"),
         ("Temp °F,y\n1,2\n", "cp1252"),
         ("1;1\xa0200,5\n", "cp1252"),
         ("It’s “fine” – naïve…", "cp1252"),
@@ -35,3 +34,8 @@ def test_unicode_is_read_exactly_and_quietly(text, encoding, caplog):
 def test_a_code_page_is_read_and_the_guess_is_named(text, encoding, caplog):
     assert decode(text.encode(encoding), "notes.txt") == text
     assert "notes.txt is not Unicode" in caplog.text
+
+
+def test_a_table_of_prices_needs_no_guess(caplog):
+    assert decode("x,y\n1,£2\n3,£4\n".encode("cp1252"), "a.csv", western=True) == "x,y\n1,£2\n3,£4\n"
+    assert not caplog.records

@@ -12,6 +12,7 @@ from thinkact.loop.setup import Resources, episode
 from thinkact.loop.state import Compaction, State, Update
 from thinkact.loop.window import BYTES_PER_TOKEN, Prompt, prompt_budget
 from thinkact.models.base import Reply
+from thinkact.util.retry import time_limit
 from thinkact.util.text import printable, shorten
 
 OVERFLOW_RETRIES = 6
@@ -37,9 +38,13 @@ def call_model(state: State, resources: Resources, must_finish: bool = False) ->
                 compaction, cost = _summarized(prompt, before, compaction, budget, resources)
                 spent = add_usage(spent, cost)
                 continue
-            reply = resources.model.ask(
-                prompt.messages(compaction), grammar=grammar, temperature=resources.settings.temperature
-            )
+            with time_limit(_seconds_left(resources, spent)):
+                reply = resources.model.ask(
+                    prompt.messages(compaction),
+                    grammar=grammar,
+                    temperature=resources.settings.temperature,
+                    stop=prompts.STOP,
+                )
             return reply, {"usage": add_usage(spent, reply.usage), "compaction": compaction}
         except PromptTooLongError:
             if (retries := retries + 1) > OVERFLOW_RETRIES:
@@ -64,6 +69,12 @@ def numbered(steps: Sequence[Step], state: State) -> list[Step]:
     """The steps as the trajectory's next turn."""
     turn = state["trajectory"][-1].get("turn", 0) + 1 if state["trajectory"] else 1
     return [{**step, "turn": turn} for step in steps]
+
+
+def _seconds_left(resources: Resources, spent: Usage) -> float | None:
+    """For waits on the provider. The call for a best answer comes after the limit, and still gets one."""
+    most = resources.settings.max_seconds
+    return most and max(most - spent["seconds"], 1)
 
 
 def _prompt(state: State, resources: Resources, closing: str) -> Prompt:

@@ -23,6 +23,8 @@ SUMMARIZE = (
     "Summarise these steps of an agent in a short paragraph. Keep each fact and figure that bears on its "
     "question, and name what it tried in vain."
 )
+STOP = ('\n{"type": "Observation"', '\n{"type":"Observation"')
+"""Ends a reply where the model begins to invent what a tool said."""
 
 _FORMAT = {
     "always": 'a brief {"type": "Thought", "content": "..."}, then ',

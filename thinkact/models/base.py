@@ -38,8 +38,12 @@ class Model(ABC):
         grammar: Grammar | None = None,
         temperature: float | None = None,
         max_tokens: int | None = None,
+        stop: Sequence[str] = (),
     ) -> Reply:
-        """One blocking call, from any thread. Raises `PromptTooLongError` or another `ModelError`."""
+        """One blocking call, from any thread. Raises `PromptTooLongError` or another `ModelError`.
+
+        `grammar` and `stop` only save work: a model that cannot take one ignores it.
+        """
 
 
 def one_line(cause: object) -> str:

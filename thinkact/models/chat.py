@@ -1,10 +1,8 @@
 """Any LangChain chat model, with retries and one vocabulary for how a reply ended."""
 
-import logging
 import re
 import time
 from collections.abc import Sequence
-from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from thinkact.core.grammar import Grammar
@@ -13,22 +11,26 @@ from thinkact.errors import ThinkactError
 from thinkact.models.base import Message, Model, Reply, one_line
 from thinkact.models.failures import Failure
 from thinkact.models.providers import connect
+from thinkact.util.retry import retry
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
     from langchain_core.messages import AIMessage
 
-log = logging.getLogger("thinkact")
-
 UNKNOWN_WINDOW = 32_000
 THINKING_TOKENS = 8_000
 PATIENCE_SECONDS = 600
+BEDROCK_REPLY_TOKENS = 16_000
+"""Bedrock stops at 4,096 unless told more, and holds back this much of the minute's quota for each call."""
 
 _CUT_OFF = re.compile("length|max_(output_)?tokens|context_window_exceeded")
 _REFUSED = re.compile("refusal|filter|guardrail|safety|recitation|blocklist|prohibited|spii|toxic")
 # Models too new for the library's profiles are taken to be like their latest relatives.
 _RECENT_CLAUDE = re.compile(r"claude-(?!3|v2|instant)")
 _RECENT_GPT = re.compile(r"(^|/)(gpt-[5-9]|o\d)")
+
+_refusing_stops: set[str] = set()
+"""The models that turned out to take no stop sequence."""
 
 
 class ChatModel(Model):
@@ -50,26 +52,27 @@ class ChatModel(Model):
         grammar: Grammar | None = None,
         temperature: float | None = None,
         max_tokens: int | None = None,
+        stop: Sequence[str] = (),
     ) -> Reply:
         chat = _tuned(self._connect(), temperature, max_tokens)
-        options: dict[str, Any] = {"cache_control": {"ttl": "5m"}} if _has_cache_points(chat) else {}
         started = time.monotonic()
-        for tries in count(1):
-            try:
-                # The tag keeps raw JSON out of chat clients.
-                message = chat.invoke(list(messages), {"tags": ["nostream"]}, **options)
-                break
-            except ThinkactError:
-                raise
-            except Exception as error:
-                failure, seconds = Failure(error), time.monotonic() - started
-                if failure.filtered:
-                    return Reply("", usage(1, seconds=seconds), refusal=failure.cause)
-                if (pause := failure.pause(tries)) is None or seconds > PATIENCE_SECONDS:
-                    raise self._explain(failure) from error
-                if pause > 3:
-                    log.warning("%s: %s. Trying again in %.0f seconds.", self._name, failure.cause, pause)
-                time.sleep(pause)
+
+        def pause(error: Exception, tries: int) -> float | None:
+            gives_up = isinstance(error, ThinkactError) or time.monotonic() - started > PATIENCE_SECONDS
+            return None if gives_up else Failure(error).pause(tries)
+
+        try:
+            message = retry(
+                lambda: _invoke(chat, messages, stop),
+                pause,
+                lambda error: f"{self._name}: {Failure(error).cause}",
+            )
+        except ThinkactError:
+            raise
+        except Exception as error:
+            if (failure := Failure(error)).filtered:
+                return Reply("", usage(1, seconds=time.monotonic() - started), refusal=failure.cause)
+            raise self._explain(failure) from error
         return _read(message, time.monotonic() - started)
 
     def _connect(self) -> "BaseChatModel":
@@ -87,11 +90,36 @@ class ChatModel(Model):
         return failure.explain(self._name, bedrock="bedrock" in self._name.partition(":")[0].lower())
 
 
+def _invoke(chat: "BaseChatModel", messages: Sequence[Message], stop: Sequence[str]) -> "AIMessage":
+    options: dict[str, Any] = {"cache_control": {"ttl": "5m"}} if _has_cache_points(chat) else {}
+    if stop and _takes_stops(chat):
+        options["stop"] = list(stop)
+    try:
+        # The tag keeps raw JSON out of chat clients.
+        message = chat.invoke(list(messages), {"tags": ["nostream"]}, **options)
+    except Exception as error:
+        if "stop" not in options or not Failure(error).refused_stop:
+            raise
+        _refusing_stops.add(_model_id(chat))
+        return _invoke(chat, messages, ())
+    if message.response_metadata.get("finish_reason") == "error":  # OpenRouter's, with HTTP 200
+        raise ConnectionAbortedError("The provider failed part of the way through its reply")
+    return message
+
+
+def _takes_stops(chat: "BaseChatModel") -> bool:
+    name = _model_id(chat)
+    if name in _refusing_stops or getattr(chat, "stop", None) or getattr(chat, "stop_sequences", None):
+        return False  # Ours would replace the user's own.
+    return "claude" in name or not (_is_bedrock(chat) or _RECENT_GPT.search(name))
+
+
 def _tuned(chat: "BaseChatModel", temperature: float | None, max_tokens: int | None) -> "BaseChatModel":
-    if temperature is None and max_tokens is None:
-        return chat
     if _thinks(chat):  # Such a model refuses a temperature, and its thinking counts against the limit.
         temperature, max_tokens = None, max_tokens and max_tokens + THINKING_TOKENS
+    if _is_bedrock(chat) and not (max_tokens or getattr(chat, "max_tokens", None)):
+        guess = BEDROCK_REPLY_TOKENS if _RECENT_CLAUDE.search(_model_id(chat)) else 0
+        max_tokens = min(_profile(chat).get("max_output_tokens") or guess, BEDROCK_REPLY_TOKENS) or None
     if getattr(chat, "top_p", None) is not None and "claude" in _model_id(chat):  # It takes one or the other.
         temperature = None
     wanted = {"temperature": temperature} | dict.fromkeys(
@@ -113,9 +141,13 @@ def _thinks(chat: "BaseChatModel") -> bool:
 
 def _has_cache_points(chat: "BaseChatModel") -> bool:
     """Bedrock caches only where it is told to, and refuses the marks for a model that cannot."""
-    if chat._llm_type != "amazon_bedrock_converse_chat":
+    if not _is_bedrock(chat):
         return False
     return "explicit" in _profile(chat).get("cache", {}) or bool(_RECENT_CLAUDE.search(_model_id(chat)))
+
+
+def _is_bedrock(chat: "BaseChatModel") -> bool:
+    return chat._llm_type == "amazon_bedrock_converse_chat"
 
 
 def _profile(chat: "BaseChatModel") -> dict[str, Any]:

@@ -1,25 +1,25 @@
 """What a provider's exception means: whether to try again, and what to tell the user if not."""
 
 import os
-import random
 import re
-import time
 from collections.abc import Mapping
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from typing import Any
 
 from thinkact.errors import ModelError, PromptTooLongError
 from thinkact.models.base import one_line
+from thinkact.util.retry import LONGEST_BACKOFF, backoff, retry_after, seconds_left
 
 TRIES = 7
 TRIES_TO_CONNECT = 3
+TRIES_WHEN_THROTTLED = 13
+"""Quotas are by the minute, and the pauses between this many tries add up to more than one."""
 FIRST_PAUSE = 0.3
-LONGEST_PAUSE = 60
+LONGEST_PAUSE = 90
 
 # Each provider has its own classes, so these match the names of the classes as well as the message.
 _THROTTLED = "throttl|rate.?limit|too many requests"
-_OUT_OF_CREDIT = "insufficient_quota|credit balance"
+_OUT_OF_CREDIT = "status 402|insufficient_quota|credit balance"
+_DAILY_QUOTA = "(tokens|requests|models).per.day"
 _UNREACHABLE = "ConnectionRefused|ConnectError|ConnectTimeout|EndpointConnectionError|gaierror|SSLError"
 _PASSING = (
     "timeout|timed out|Connection(Closed|Reset|Aborted)?Error|RemoteProtocol|ReadError|ModelAPIError"
@@ -29,6 +29,8 @@ _OVERFLOW = (
     "ContextOverflow|context.(length|size|window|limit)|(input|prompt|request) is too (long|large)"
     "|too many (input|total text) (tokens|bytes)|input token count|maximum (model|prompt) length"
 )
+_OVER_THE_WHOLE_QUOTA = r"request too large\b.*\b(TPM|tokens per)"
+_REFUSED_STOP = r"\bstop(.?sequences?)?\b"
 _FILTERED = "ModelRefusalError|content_filter|content_policy_violation"
 
 # The first whose pattern matches is the remedy.
@@ -36,15 +38,25 @@ _BEDROCK_REMEDIES = {
     "NoCredentials|PartialCredentials|ProfileNotFound": (
         "Run `aws configure`, set AWS_PROFILE or AWS_BEARER_TOKEN_BEDROCK, or use --model local."
     ),
-    "Expired|UnrecognizedClient|InvalidSignature|security token|SSO|API key": (
+    "aws-marketplace": (
+        "The first use of a model in an account needs aws-marketplace:Subscribe and "
+        "aws-marketplace:ViewSubscriptions. Have someone with those call it once."
+    ),
+    "use case details": "Submit Anthropic's use-case form, from the model's page in the Bedrock console.",
+    "explicit deny|service control policy": "A policy forbids this model or region: ask its administrator.",
+    "not authorized to perform:? bedrock:GetInferenceProfile": (
+        "Allow bedrock:GetInferenceProfile, which an application inference profile needs."
+    ),
+    "not authorized to perform": (
+        "Allow that action (bedrock:InvokeModel) on the inference profile, and on its model in each region."
+    ),
+    r"Expired|UnrecognizedClient|InvalidSignature|security token|SSOError|\bSSO\b|API key": (
         "Renew or correct your AWS credentials, for example with `aws sso login`."
     ),
     "end of its life|end.of.life|legacy|deprecated|retired": (
         "This model is retired: name a current one with --model bedrock:ID."
     ),
-    "AccessDenied|use case details": (
-        "Enable model access in the Bedrock console for this region, and allow bedrock:InvokeModel."
-    ),
+    "AccessDenied": "Check that this account and region offer the model, and allow bedrock:InvokeModel.",
     "ResourceNotFound|model identifier|on-demand throughput": (
         "Name a model with --model bedrock:ID, whose prefix (us., eu., global.) suits your AWS region."
     ),
@@ -55,7 +67,8 @@ _REMEDIES = {
     "status 403": "Check that this key may use this model.",
     "status 404": "Check the model's name, and that a server's base URL ends in /v1.",
     _UNREACHABLE: "Check the network, or that the server is running at that address.",
-    _THROTTLED: "Wait a minute, or ask for a higher rate limit.",
+    _DAILY_QUOTA: "The day's quota is spent. Ask for a higher rate limit, or use another model.",
+    f"status 429|{_THROTTLED}": "Wait a minute, or ask for a higher rate limit.",
     rf"status 5\d\d|{_PASSING}": "Try again later.",
 }
 
@@ -77,10 +90,17 @@ class Failure:
         return self.mentions(_FILTERED)
 
     @property
+    def refused_stop(self) -> bool:
+        return self._status in (0, 400, 422) and self._tries_allowed() == 1 and self.mentions(_REFUSED_STOP)
+
+    @property
     def cause(self) -> str:
         error = self._chain[0]
-        body = getattr(error, "body", None)
-        said = body.get("message") if isinstance(body, dict) else None
+        body = _body(error)
+        # OpenRouter keeps the upstream provider's own words apart.
+        metadata = body.get("metadata")
+        parts = (body.get("message"), metadata.get("raw") if isinstance(metadata, dict) else None)
+        said = ": ".join(str(part) for part in parts if part)
         text = f"HTTP {self._status}: {said}" if said and self._status else str(error) or type(error).__name__
         if not self._status and (url := getattr(getattr(error, "request", None), "url", None)):
             text = f"{text.rstrip('.')} at {url}"
@@ -92,39 +112,44 @@ class Failure:
 
     def pause(self, tries: int) -> float | None:
         """The seconds to wait after this many failed tries, or None to give up."""
-        if tries >= self._tries_allowed() or (asked := self._retry_after()) > LONGEST_PAUSE:
+        if tries >= self._tries_allowed() or (asked := retry_after(self._headers)) > LONGEST_PAUSE:
             return None
-        return asked + FIRST_PAUSE * 2.0 ** (0 if asked else tries - 1) * random.uniform(0.5, 1)
+        return asked + backoff(1 if asked else tries, FIRST_PAUSE)
 
     def explain(self, model: str, bedrock: bool) -> ModelError:
         if self._overflowed():
             return PromptTooLongError(f"The prompt is too long for {model}: {self.cause}.")
         remedies = (_BEDROCK_REMEDIES if bedrock else {}) | _REMEDIES
         remedy = next((remedy for pattern, remedy in remedies.items() if self.mentions(pattern)), "")
-        if (asked := self._retry_after()) > LONGEST_PAUSE:
+        if (asked := retry_after(self._headers)) > LONGEST_PAUSE:
             remedy = f"The provider asks for a wait of {asked:.0f} seconds."
+        elif self._tries_allowed() > TRIES_TO_CONNECT and seconds_left() < max(asked + 1, LONGEST_BACKOFF):
+            remedy += " A longer wait would pass max_seconds."
         return ModelError(f"{model} failed: {self.cause}. {remedy}".rstrip())
 
     def _overflowed(self) -> bool:
-        return self._status == 413 or (self.mentions(_OVERFLOW) and self._status != 429)
+        return self._status == 413 or self.mentions(
+            _OVER_THE_WHOLE_QUOTA if self._status == 429 else _OVERFLOW
+        )
 
     def _tries_allowed(self) -> int:
         if self._overflowed() or self.mentions(_OUT_OF_CREDIT):
             return 1
+        if self.mentions(_DAILY_QUOTA) and not retry_after(self._headers):
+            return 1
+        if self._status == 429 or self.mentions("ThrottlingException" if self._status else _THROTTLED):
+            return TRIES_WHEN_THROTTLED
         if self._status:
-            passing = self._status in (408, 424, 429) or self._status >= 500
-            return TRIES if passing or self.mentions("ThrottlingException") else 1
+            return TRIES if self._status in (408, 424) or self._status >= 500 else 1
         if self.mentions(_UNREACHABLE):
             return TRIES_TO_CONNECT
-        return TRIES if self.mentions(f"{_THROTTLED}|{_PASSING}") else 1
+        return TRIES if self.mentions(_PASSING) else 1
 
-    def _retry_after(self) -> float:
-        value = self._headers.get("retry-after", "")
-        with suppress(ValueError):
-            return max(0.0, float(value))
-        with suppress(ValueError):
-            return max(0.0, parsedate_to_datetime(value).timestamp() - time.time())
-        return 0.0
+
+def _body(error: BaseException) -> dict[str, Any]:
+    """The provider's error object. One that came with HTTP 200 is the exception's argument."""
+    places = (getattr(error, "body", None), *error.args[:1])
+    return next((place for place in places if isinstance(place, dict)), {})
 
 
 def _http_response(error: BaseException) -> tuple[int, Mapping[str, str]] | None:
@@ -136,4 +161,5 @@ def _http_response(error: BaseException) -> tuple[int, Mapping[str, str]] | None
     for holder, name in ((error, "status_code"), (response, "status_code"), (error, "code")):
         if isinstance(status := getattr(holder, name, None), int) and status >= 400:
             return status, getattr(response, "headers", None) or {}
-    return None
+    code = str(_body(error).get("code"))
+    return (int(code), {}) if re.fullmatch(r"[45]\d\d", code) else None

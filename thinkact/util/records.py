@@ -65,7 +65,7 @@ def read_records(path: Path, columns: Sequence[str] = ()) -> list[Record]:
     return records
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, western: bool = False) -> str:
     """The file's text with plain newlines."""
     try:
         if path.stat().st_size > MAX_BYTES:
@@ -73,7 +73,7 @@ def read_text(path: Path) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    text = decode(data, path)
+    text = decode(data, path, western)
     if "\0" in text:
         raise InputError(f"{path} is not a text file. Unpack it, or save it as UTF-8 text, CSV or JSON.")
     return text.replace("\r\n", "\n").replace("\r", "\n")

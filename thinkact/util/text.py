@@ -17,15 +17,17 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;?]{0,32}[A-Za-z]")
 
 
-def decode(data: bytes, source: object) -> str:
-    """The text that the bytes hold. A code page can only be guessed, so a notice names it and `source`."""
+def decode(data: bytes, source: object, western: bool = False) -> str:
+    """The text that the bytes hold. A code page can only be guessed, so a notice names it and `source`.
+
+    `western` is for a table of numbers or US places, which has too few words to guess from.
+    """
     import chardet
 
-    found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=_UNICODE + _CODE_PAGES, compat_names=False
-    )
+    known = (*_UNICODE, "cp1252") if western else _UNICODE + _CODE_PAGES
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=known, compat_names=False)
     encoding = found["encoding"] or "utf-8"
-    if encoding not in _UNICODE:
+    if encoding not in _UNICODE and not western:
         notice = "%s is not Unicode, and was read as %s. If its letters look wrong, save it as UTF-8."
         logging.getLogger("thinkact").warning(notice, source, encoding)
     return data.decode(encoding, errors="replace")

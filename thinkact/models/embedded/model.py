@@ -53,6 +53,7 @@ class EmbeddedModel(Model):
         grammar: Grammar | None = None,
         temperature: float | None = None,
         max_tokens: int | None = None,
+        stop: Sequence[str] = (),
     ) -> Reply:
         turns = [{"role": role, "content": _as_text(text)} for role, text in messages]
         pieces = [Piece("", grammar or "")] if isinstance(grammar, str | None) else grammar
