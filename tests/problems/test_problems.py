@@ -117,7 +117,16 @@ def test_reads_points_as_spreadsheets_save_them(file, content):
         ("x,y\n1,oops\n2,3\n3,4\n", "line 2.*oops"),
         ("1,2\n2,nan\n", "line 2"),
         ("1,2\n2,1e999\n", "line 2.*limit"),
-        ("1,2\n2,3\nTotal,5\n", "line 3.*Total"),
+        ("1,2\n2,3\nlater,5\n", "line 3.*later"),
+        ("m,a,b\nJan,1,12\nFeb,2,14\nMar,3,16\nSumme,6,42\n", "line 5.*is the sum"),
+        ("1;12,5\n2;14\n3;16\n6;42,5\n", "line 4.*is the sum"),
+        ("store,2023,2024\nA,1,12\nB,2,14\n", "line 1.*may be headings"),
+        ("Sales\n2010\t2020\n1\t12\n2\t14\n", "line 2.*may be headings"),
+        (",Sales,Sales\nstore,2023,2024\nA,1,12\nB,2,14\n", "line 2.*may be headings"),
+        ("1,200\n1,350\n12,000\n", "line 1: 1,200 may be one number"),
+        ("Rent\n$950\n$1,200.50\n$1,350\n", "line 3.*may be one number"),
+        ("1 200\n1 350\n", "may be one number"),
+        ("Preis\n1,5\n2,75\n", "line 2: 1,5 may be one number"),
         ("x,y\n1,2\n2,3,5\n", "line 3"),
         ("1;2,5\n2;3.5\n", "line 2.*decimal mark"),
         ("1;1.234\n2;5\n", "line 1: 1.234 could be 1.234 or 1234"),
@@ -127,6 +136,29 @@ def test_reads_points_as_spreadsheets_save_them(file, content):
 def test_names_what_is_wrong_with_a_file_of_points(file, content, message):
     with pytest.raises(InputError, match=message):
         read_points(file(content))
+
+
+@pytest.mark.parametrize("summary", ["Total,3,26", "Q1 subtotal,,26", "AVERAGE:,1.5,13"])
+def test_a_summary_row_is_left_out_and_named(file, summary, caplog):
+    content = f"month,ads,sales,note\nJan,1,12,\nFeb,2,14,a total flop\n{summary}\nApr,4,18,\n"
+    assert read_points(file(content)) == [(1, 12), (2, 14), (4, 18)]
+    assert "line 4: left out" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("content", "first"),
+    [
+        ("x,y\n1,200\n2,350\n", (1, 200)),
+        ("1, 200\n2, 350\n", (1, 200)),
+        ("x,y\n2023,2024\n1,2\n", (2023, 2024)),
+        ("2019,2000\n2020,2500\n", (2019, 2000)),
+        ("feet,rent\n2000,1950\n1500,1400\n", (2000, 1950)),
+        ("0,0\n1,0\n0,1\n1,1\n", (0, 0)),
+        ("x,y\n1,£2\n3,£4\n".encode("cp1252"), (1, 2)),
+    ],
+)
+def test_points_that_only_look_doubtful_are_read(file, content, first):
+    assert read_points(file(content))[0] == first
 
 
 def test_a_doubtful_decimal_mark_can_be_named(file):
