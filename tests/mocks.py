@@ -187,18 +187,19 @@ def _bedrock(reply):
 
 
 @contextmanager
-def duckduckgo_server(*replies):
+def duckduckgo_server(*replies, spacing=0, rests=(0, 120, 600)):
     """The only search engine of this process, with THINKACT_OFFLINE off and nothing remembered."""
     from ddgs.engines import ENGINES
     from ddgs.engines.duckduckgo import Duckduckgo
 
-    from thinkact.tools import web
+    from thinkact.tools import engines, web
 
     with (
         serve(replies, _duckduckgo) as server,
         patch.dict(os.environ, THINKACT_OFFLINE="0"),
         patch.object(Duckduckgo, "search_url", server.url),
         patch.dict(ENGINES["text"], {"duckduckgo": Duckduckgo}, clear=True),
+        patch.multiple(engines, SPACING=spacing, RESTS=rests),
         patch.object(web, "_searcher", web.Searcher()),
     ):
         yield server

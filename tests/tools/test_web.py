@@ -1,27 +1,26 @@
 import re
-import shutil
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
 import pytest
+from ddgs.engines import ENGINES
+from ddgs.engines.duckduckgo import Duckduckgo
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from mocks import DROP, Failure, duckduckgo_server
 
 from thinkact.errors import InputError, ToolError
-from thinkact.tools import web
-from thinkact.tools.web import SearchUnavailableError, web_search
+from thinkact.tools import engines
+from thinkact.tools.engines import SearchUnavailableError
+from thinkact.tools.web import web_search
 
 BEND = ("Bend", "https://example.com/bend", "Trails & rivers.")
 LONG = [
     (f"Town {n} - a guide", f"https://example.com/{n}/{'guide-' * 8}", "many words " * 60) for n in range(8)
 ]
-
-
-@pytest.fixture(autouse=True)
-def impatient(monkeypatch):
-    monkeypatch.setattr(web, "PAUSES", (0.01, 0.01))
 
 
 def test_results_keep_titles_and_links():
@@ -64,16 +63,45 @@ def test_only_web_links_and_plain_text_are_shown():
 
 @pytest.mark.parametrize("fault", [Failure(202), Failure(429), Failure(500), [], DROP])
 def test_a_fault_is_retried(fault):
-    with duckduckgo_server(fault, fault, [BEND]):
+    with duckduckgo_server(fault, [BEND]):
         assert "Trails" in web_search().run("bend").text
 
 
-def test_silence_is_not_taken_for_absence_nor_remembered():
-    with duckduckgo_server([], [], [], [BEND]):
+def test_silence_is_not_taken_for_absence_nor_remembered(pauses):
+    with duckduckgo_server([], [], [BEND]):
         with pytest.raises(ToolError, match="says nothing about the topic") as caught:
             web_search().run("bend")
         assert "no results" not in str(caught.value).lower()
+        pauses.append(engines.RESTS[1])
         assert web_search().run("bend").sources
+
+
+def test_requests_are_spaced(pauses):
+    with duckduckgo_server([BEND], spacing=100), patch.object(engines, "LONGEST_WAIT", 1000):
+        for query in "abc":
+            web_search().run(query)
+    assert pauses == pytest.approx([100, 100], abs=10)
+
+
+def test_a_captcha_is_not_hammered(pauses):
+    with duckduckgo_server(Failure(202), spacing=engines.SPACING, rests=engines.RESTS) as server:
+        for query in "abcdef":
+            with pytest.raises(ToolError, match="limiting requests"):
+                web_search().run(query)
+    assert len(server.requests) == 2
+    assert sum(pauses) <= engines.RESTS[0]
+
+
+def test_another_engine_stands_in_until_the_first_has_rested(pauses):
+    with (
+        duckduckgo_server([LONG[0]]) as spare,
+        duckduckgo_server(Failure(202), [BEND]) as first,
+        patch.dict(ENGINES["text"], brave=type("Spare", (Duckduckgo,), {"search_url": spare.url})),
+    ):
+        assert [web_search().run(query).sources[0]["title"] for query in "ab"] == [LONG[0][0]] * 2
+        assert len(first.requests) == 1
+        pauses.append(engines.RESTS[1])
+        assert web_search().run("c").sources[0]["title"] == "Bend"
 
 
 def test_results_are_cached_across_tools():
@@ -121,22 +149,23 @@ def test_an_outage_is_remembered_for_a_while(monkeypatch, caplog):
         with pytest.raises(SearchUnavailableError):
             web_search().run("boise")
         assert not server.requests
-        later = web.time.monotonic() + web.OUTAGE_SECONDS
+        later = time.monotonic() + engines.OUTAGE_SECONDS
         with monkeypatch.context() as clock:
-            clock.setattr(web.time, "monotonic", lambda: later)
+            clock.setattr(time, "monotonic", lambda: later)
             assert web_search().run("boise").sources
     assert len(caplog.records) == 1
 
 
 def test_with_no_network_it_says_so_once_and_nothing_else():
-    if (
-        not shutil.which("unshare")
-        or subprocess.run(["unshare", "-rn", "true"], capture_output=True).returncode
-    ):
-        pytest.skip("cannot take the network away here")
-    script = """
+    with duckduckgo_server([BEND]) as stopped:
+        pass
+    script = f"""
 import os
+from ddgs.engines import ENGINES
 from thinkact.tools.web import SearchUnavailableError, web_search
+first = ENGINES["text"]["duckduckgo"]
+first.search_url = "{stopped.url}"
+ENGINES["text"] = dict.fromkeys(ENGINES["text"], first)
 del os.environ["THINKACT_OFFLINE"]
 for query in "abc":
     try:
@@ -144,7 +173,7 @@ for query in "abc":
     except SearchUnavailableError as error:
         print(error)
 """
-    command = ["unshare", "-rn", sys.executable, "-W", "default", "-c", script]
+    command = [sys.executable, "-W", "default", "-c", script]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert done.stdout.count("Do not search again") == 3
     assert done.stderr == "Web search cannot reach the network. Carrying on without it.\n"

@@ -3,6 +3,7 @@
 import logging
 import math
 import random
+import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -38,7 +39,8 @@ def seconds_left() -> float:
 def wait(seconds: float, reason: str) -> None:
     if seconds > LONG_WAIT:
         logging.getLogger("thinkact").warning("%s. Waiting %.0f seconds.", reason, seconds)
-    time.sleep(max(seconds, 0))
+    if seconds > 0:
+        time.sleep(seconds)
 
 
 def retry(
@@ -61,6 +63,33 @@ def retry(
         sleep=lambda seconds: wait(seconds, reason(errors.pop())),
         reraise=True,
     )(call)
+
+
+class Pace:
+    """When a service may next be called: `spacing` seconds after the last call, and not while it rests."""
+
+    def __init__(self, spacing: float = 0) -> None:
+        self._spacing, self._ready_at, self._lock = spacing, -math.inf, threading.Lock()
+
+    @property
+    def delay(self) -> float:
+        return max(self._ready_at - time.monotonic(), 0)
+
+    def rest(self, seconds: float) -> None:
+        with self._lock:
+            self._ready_at = max(self._ready_at, time.monotonic() + seconds)
+
+    def take_turn(self, patience: float, reason: str) -> bool:
+        """Waits until a call may start. False, without waiting, if that is further off than `patience`."""
+        with time_limit(patience):
+            while True:
+                with self._lock:
+                    if not (delay := self.delay):
+                        self._ready_at = time.monotonic() + self._spacing
+                        return True
+                if delay >= seconds_left():
+                    return False
+                wait(delay, reason)
 
 
 def backoff(tries: int, first: float) -> float:

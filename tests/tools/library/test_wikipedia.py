@@ -15,6 +15,9 @@ from thinkact.errors import ToolError
 from thinkact.tasks.wikipedia import wikipedia_task
 from thinkact.tools.library.pages import page_tools
 from thinkact.tools.library.wikipedia import Wikipedia
+from thinkact.util.retry import time_limit
+
+pytestmark = pytest.mark.usefixtures("pauses")
 
 EXTRACT = "It is a mill. Two. Three.\nFour. Five.\n\n\n== History ==\nDr. Ames built it in 1820."
 PAGES = {
@@ -28,7 +31,7 @@ PAGES = {
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         wiki, query = self.server, dict(parse_qsl(urlsplit(self.path).query))
-        wiki.requests.append(query | {"agent": self.headers["User-Agent"], "at": time.monotonic()})
+        wiki.requests.append(query | {"agent": self.headers["User-Agent"]})
         wiki.active.append(self)
         wiki.crowds.append(len(wiki.active))
         time.sleep(wiki.delay)
@@ -103,10 +106,21 @@ def test_titles_stay_text(wiki):
 
 
 @pytest.mark.parametrize(("status", "body"), [(429, "Slow down"), (200, {"error": {"code": "maxlag"}})])
-def test_retry_after_is_honoured(wiki, status, body):
-    wiki.faults = [(status, {"Retry-After": "1"}, body)]
+def test_retry_after_is_honoured(wiki, status, body, pauses):
+    wiki.faults = [(status, {"Retry-After": "39"}, body)]
     assert search("Harrow Mill").sources
-    assert wiki.requests[1]["at"] - wiki.requests[0]["at"] >= 1
+    assert pauses == pytest.approx([39], abs=3)
+
+
+@pytest.mark.parametrize("contact", ["", "me@example.org"])
+def test_a_rate_limit_names_its_remedy_and_keeps_to_the_time_limit(wiki, contact, monkeypatch, caplog):
+    monkeypatch.setenv("THINKACT_CONTACT", contact)
+    wiki.faults = [(429, {"Retry-After": "31"}, "")] * 2
+    with time_limit(60), pytest.raises(ToolError, match="busy") as caught:
+        search("Harrow Mill")
+    assert len(wiki.requests) == 2
+    assert "Waiting" in caplog.text
+    assert ("THINKACT_CONTACT" in caplog.text) == ("THINKACT_CONTACT" in str(caught.value)) == (not contact)
 
 
 @pytest.mark.parametrize(

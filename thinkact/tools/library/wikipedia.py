@@ -6,7 +6,6 @@ import re
 import threading
 import time
 from collections import deque
-from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from importlib.metadata import version
 from typing import Any
@@ -18,25 +17,31 @@ from thinkact.errors import ToolError
 from thinkact.tools.library.pages import SIMILAR_TITLES, Match, Page
 from thinkact.tools.library.sentences import split_sentences
 from thinkact.util.environment import is_offline
+from thinkact.util.retry import Pace, backoff, retry, retry_after
 
 API_URL = "https://en.wikipedia.org/w/api.php"
 ATTEMPTS = 3
-LONGEST_WAIT = 10.0
+LONGEST_WAIT = 45.0
 """When Wikipedia asks for more seconds than this, the model is told and the run carries on."""
 UNREACHABLE_FOR = 30.0
 CACHE_SECONDS = 3600
 
 _AT_ONCE = threading.BoundedSemaphore(3)  # Wikimedia's limit is for a client, so all instances share it.
 _EVERY_QUERY: dict[str, str | int] = {"action": "query", "format": "json", "formatversion": 2, "maxlag": 5}
-_BUSY = ("maxlag", "ratelimited", "cirrussearch-too-busy-error")
+_BUSY = ("maxlag", "cirrussearch-too-busy-error")
 _CARRY_ON = "That says nothing about whether the page exists. Answer from what you know, and say so."
+_GIVE_A_CONTACT = "It allows more requests when THINKACT_CONTACT holds the user's email address"
+
+
+class _BusyError(ToolError):
+    """Worth another try, once Wikipedia has rested."""
 
 
 class Wikipedia:
     def __init__(self, offline: bool = False) -> None:
         self._offline = offline
         self._url = os.environ.get("THINKACT_WIKIPEDIA_URL", "").strip() or API_URL
-        self._resume_at = 0.0
+        self._pace, self._trouble, self._patience = Pace(), "", 0.0
         self._recent: deque[tuple[str, Page | None, float]] = deque(maxlen=128)
 
     def open(self, title: str) -> Page | None:
@@ -72,41 +77,38 @@ class Wikipedia:
     def _query(self, **parameters: str | int) -> dict[str, Any]:
         if self._offline or is_offline():
             raise ToolError(f"Wikipedia cannot be read offline. {_CARRY_ON}")
-        for attempt in range(ATTEMPTS):
-            response = self._get(parameters)
-            if response is None:
-                break
-            body = _json_object(response)
-            error = body.get("error", {})
-            if response.status_code in (429, 500, 502, 503, 504) or error.get("code") in _BUSY:
-                self._pause(_retry_after(response, otherwise=0.5 * 2**attempt))
-            elif response.is_success and body and not error:
-                return dict(body.get("query", {}))
-            else:
-                problem = error.get("info") or f"HTTP {response.status_code}, and no result"
-                raise ToolError(f"Wikipedia refused the request ({problem}). {_CARRY_ON}")
-        raise ToolError(f"Wikipedia is busy or out of reach for now. {_CARRY_ON}")
+        return retry(
+            lambda: self._query_once(parameters),
+            lambda error, tries: 0 if isinstance(error, _BusyError) and tries < ATTEMPTS else None,
+        )
 
-    def _get(self, parameters: dict[str, str | int]) -> httpx.Response | None:
-        """None while Wikipedia is to be left alone."""
+    def _query_once(self, parameters: dict[str, str | int]) -> dict[str, Any]:
+        response = self._get(parameters)
+        body = _json_object(response)
+        error = body.get("error", {})
+        is_limited = response.status_code == 429 or error.get("code") == "ratelimited"
+        if is_limited or response.status_code in (500, 502, 503, 504) or error.get("code") in _BUSY:
+            self._trouble = "Wikipedia is busy" + (f". {_GIVE_A_CONTACT}" * (is_limited and not _contact()))
+            self._patience = LONGEST_WAIT
+            self._pace.rest(retry_after(response.headers) or backoff(1, 1.5))
+            raise _BusyError(f"{self._trouble}. {_CARRY_ON}")
+        if not response.is_success or not body or error:
+            problem = error.get("info") or f"HTTP {response.status_code}, and no result"
+            raise ToolError(f"Wikipedia refused the request ({problem}). {_CARRY_ON}")
+        return dict(body.get("query", {}))
+
+    def _get(self, parameters: dict[str, str | int]) -> httpx.Response:
         with _AT_ONCE:
-            wait = self._resume_at - time.monotonic()
-            if wait > LONGEST_WAIT:
-                return None
-            time.sleep(max(wait, 0))
             try:
-                return _client().get(
-                    self._url,
-                    params=_EVERY_QUERY | parameters,
-                    headers={"User-Agent": _user_agent()},
-                )
+                if self._pace.take_turn(self._patience, self._trouble):
+                    headers = {"User-Agent": _user_agent()}
+                    return _client().get(self._url, params=_EVERY_QUERY | parameters, headers=headers)
             except (httpx.HTTPError, httpx.InvalidURL) as error:
                 logging.getLogger("thinkact").warning("Cannot reach Wikipedia at %s: %s", self._url, error)
-                self._pause(LONGEST_WAIT + UNREACHABLE_FOR)
-                return None
-
-    def _pause(self, seconds: float) -> None:
-        self._resume_at = max(self._resume_at, time.monotonic() + seconds)
+                self._trouble = "Wikipedia is out of reach for now"
+                self._pace.rest(UNREACHABLE_FOR)
+                self._patience = 0  # A wait would not mend the network.
+        raise ToolError(f"{self._trouble}. {_CARRY_ON}")
 
 
 @lru_cache(maxsize=1)
@@ -114,9 +116,12 @@ def _client() -> httpx.Client:
     return httpx.Client(timeout=httpx.Timeout(10, connect=4), follow_redirects=True)
 
 
+def _contact() -> str:
+    return quote(os.environ.get("THINKACT_CONTACT", "").strip(), safe="@:/+ ")
+
+
 def _user_agent() -> str:
-    contact = quote(os.environ.get("THINKACT_CONTACT", "").strip(), safe="@:/+ ")
-    return f"thinkact/{version('thinkact')} ({contact or 'a ReAct agent'}) httpx/{httpx.__version__}"
+    return f"thinkact/{version('thinkact')} ({_contact() or 'a ReAct agent'}) httpx/{httpx.__version__}"
 
 
 def _json_object(response: httpx.Response) -> dict[str, Any]:
@@ -125,11 +130,3 @@ def _json_object(response: httpx.Response) -> dict[str, Any]:
     except ValueError:
         return {}
     return body if isinstance(body, dict) and isinstance(body.get("error", {}), dict) else {}
-
-
-def _retry_after(response: httpx.Response, otherwise: float) -> float:
-    value = response.headers.get("Retry-After", "")
-    try:
-        return int(value) if value.isdigit() else parsedate_to_datetime(value).timestamp() - time.time()
-    except ValueError:
-        return otherwise
