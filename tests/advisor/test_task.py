@@ -97,7 +97,7 @@ def test_a_figure_that_only_refresh_brings_is_never_assumed():
     ("query", "hint"),
     [
         ("rnet_2br <= 5", "Did you mean rent_2br"),
-        ("crime low", "write `research`"),
+        ("nightlife high", "write `research`"),
         ("coast_miles <= 40 km", "plain number of miles"),
         ("region in New England", "list of states"),
         ("population = 5", "A range is two clauses"),

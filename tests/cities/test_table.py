@@ -17,12 +17,12 @@ def cities():
     return {row["name"]: row for row in load_table().rows}
 
 
-def test_the_table_covers_the_country_in_under_two_megabytes(cities):
+def test_the_table_covers_the_country_in_under_six_megabytes(cities):
     rows = load_table().rows
     assert len(rows) == len(cities) == len({row["geoid"] for row in rows}) >= 2000
     assert {row["state"] for row in rows} == set(STATES)
     assert len(STATES) == 51
-    assert sum(path.stat().st_size for path in DATA.iterdir()) < 2_000_000
+    assert sum(path.stat().st_size for path in DATA.iterdir()) < 6_000_000
     for row in rows:
         assert re.fullmatch(r"\d{7}", row["geoid"])
         assert row["name"].endswith(f", {row['state']}")

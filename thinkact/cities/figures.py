@@ -1,19 +1,43 @@
-"""Any figure about a city: a column of the table, or its distance to a named place."""
+"""Any figure about a city: a column of the table, or one worked out for a place, a job or a wage."""
 
-import bisect
-import math
 import re
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, TypeVar
 
+import numpy as np
+
+from thinkact.cities.formulas import Formula, formula
 from thinkact.cities.measures import MEASURES, Measure
-from thinkact.cities.places import find_place
-from thinkact.cities.states import STATES
-from thinkact.cities.table import Row, load_table, miles_between, shipped_rows, towns
+from thinkact.cities.nearby import Array
+from thinkact.cities.table import Row, load_table
+from thinkact.cities.traits import TRAITS, Trait
+from thinkact.cities.units import BY_RATIO, in_metric
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
+
+# By unit, for a measure that states no error of its own. See docs/figures/city-data.md.
+_USUAL_ERRORS = {
+    "dollars": 0.05,
+    "people": 0.07,
+    "people per square mile": 0.15,
+    "miles": 0.1,
+    "per 100,000": 0.1,
+    "times": 0.1,
+    "percent": 2,
+    "°F": 3,
+    "inches": 3,
+    "feet": 200,
+    "minutes": 1.5,
+    "days": 3,
+    "years": 2,
+    "kWh/m²": 0.15,
+    "index": 1.5,
+    "percentile": 5,
+    "grade level": 0.1,
+}
 
 
 def per_table(work: Callable[[Key], Value]) -> Callable[[Key], Value]:
@@ -29,72 +53,92 @@ def per_table(work: Callable[[Key], Value]) -> Callable[[Key], Value]:
     return recall
 
 
+def split_key(key: str) -> tuple[str, str]:
+    """The name and the argument of `pay(registered nurses)`. A column has no argument."""
+    match = re.fullmatch(r"(\w+)\((.*)\)", key)
+    return (match[1], match[2]) if match else (key, "")
+
+
 def miles_to(place: str) -> str:
     """The key of the distance to a city ("Dayton, OH") or a state ("Ohio")."""
     return f"miles_to({place})"
 
 
 def place_in(key: str) -> str | None:
-    match = re.fullmatch(r"miles_to\((.+)\)", key)
-    return match[1] if match else None
+    name, argument = split_key(key)
+    return argument if name == "miles_to" else None
 
 
-def measure_of(key: str) -> Measure:
-    if place := place_in(key):
-        return Measure(key, f"distance to {place}", "miles", "GeoNames positions", "2026", "a straight line")
-    return load_table().measures.get(key, MEASURES[key])
+def measure_of(key: str, metric: bool = False) -> Measure:
+    """`metric` converts the figures in its label and caveat."""
+    measure = load_table().measures.get(key, MEASURES[key]) if key in MEASURES else _formula(key).measure
+    if metric:
+        return replace(measure, label=in_metric(measure.label), stand_in=in_metric(measure.stand_in))
+    return measure
+
+
+def trait_of(key: str) -> Trait:
+    return TRAITS[key] if key in TRAITS else _formula(key).trait
 
 
 def has_figures(key: str) -> bool:
-    return key not in MEASURES or not MEASURES[key].needs_refresh or key in load_table().measures
+    return key not in MEASURES or key in load_table().measures
 
 
 def figure(row: Row, key: str) -> Any:
     if key == "city":
         return row["name"]
-    if key in row:
-        return row[key]
-    place = place_in(key)
-    return _distances(place)[row["geoid"]] if place else None
+    if key in row or "(" not in key:
+        return row.get(key)
+    value = float(figures(key)[load_table().positions[row["geoid"]]])
+    return None if np.isnan(value) else int(value) if value.is_integer() else value
 
 
-def shown(row: Row, key: str) -> str:
-    return measure_of(key).show(figure(row, key))
+def shown(row: Row, key: str, metric: bool = False) -> str:
+    return measure_of(key).show(figure(row, key), metric)
 
 
-def known(rows: list[Row], key: str) -> list[float]:
-    return sorted(value for row in rows if (value := figure(row, key)) is not None)
+def about_the_same(key: str, a: float | None, b: float | None) -> bool:
+    """Whether two figures are within the measure's error. An unknown one is like no other."""
+    if a is None or b is None:
+        return False
+    measure = measure_of(key)
+    error = _USUAL_ERRORS.get(measure.unit, 0) if measure.error is None else measure.error
+    if measure.unit == "percent" and measure.error is None:
+        error = min(error, max(a, b) / 5)  # 1% and 3% are far apart
+    return abs(a - b) <= (error * max(abs(a), abs(b)) if measure.unit in BY_RATIO else error)
 
 
 @per_table
-def column(key: str) -> list[float]:
-    """The known figures of every city, sorted."""
-    return known(load_table().rows, key)
+def figures(key: str) -> Array:
+    """Every city's figure, in the table's order. An unknown one is NaN."""
+    rows = load_table().rows
+    return np.array(_formula(key).figures(rows) if "(" in key else [row[key] for row in rows], float)
 
 
-def rank_among(values: list[float], value: float) -> float:
-    """From 0 for the lowest of the sorted values to 1 for the highest."""
-    return (bisect.bisect_left(values, value) + bisect.bisect_right(values, value)) / (2 * len(values))
+@per_table
+def column(key: str) -> Array:
+    """The known figures, sorted."""
+    return known(figures(key))
 
 
-def curve_of(key: str) -> Callable[[float], float]:
+def known(values: Array) -> Array:
+    return np.sort(values[~np.isnan(values)])
+
+
+def rank_among(ordered: Array, values: Any) -> Any:
+    """From 0 for the lowest of the sorted figures to 1 for the highest."""
+    return (ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")) / (2 * len(ordered))
+
+
+def curved(key: str, values: Any) -> Any:
     """Makes equal gaps feel equal: prices, sizes and distances differ by ratios."""
-    by_ratio = measure_of(key).unit in ("dollars", "people", "people per square mile", "miles")
-    return (lambda value: math.log(value + 3)) if by_ratio else float
+    unit = measure_of(key).unit
+    if unit not in BY_RATIO or split_key(key)[0] in ("income_tax", "left_over"):  # these reach 0
+        return values
+    return np.log(values + (0.3 if unit == "times" else 3))
 
 
-@lru_cache(maxsize=32)
-def _distances(place: str) -> dict[str, float]:
-    state = next((code for code, name in STATES.items() if name == place), None)
-    if state:
-        # A state is its towns, one for each half degree.
-        inside = (row for row in [*towns(), *shipped_rows()] if row["state"] == state)
-        points = list(
-            {(round(row["latitude"] * 2), round(row["longitude"] * 2)): row for row in inside}.values()
-        )
-    else:
-        points = [find_place(place)]
-    return {
-        row["geoid"]: 0 if row["state"] == state else round(min(miles_between(row, p) for p in points), 1)
-        for row in shipped_rows()
-    }
+@per_table
+def _formula(key: str) -> Formula:
+    return formula(*split_key(key))

@@ -1,33 +1,17 @@
-"""The one catalogue of what is measured about a city: each figure's name, unit, source and year."""
+"""The one catalogue of what is measured about a city: each figure's name, unit, source, year and level."""
 
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-Unit = Literal[
-    "dollars",
-    "people",
-    "people per square mile",
-    "percent",
-    "°F",
-    "inches",
-    "feet",
-    "miles",
-    "minutes",
-    "days",
-    "months",
-    "years",
-    "kWh/m²",
-    "index",
-    "percentile",
-    "yes/no",
-]
+from thinkact.cities.units import Unit, written
 
 _PUBLISHERS = {
     "GeoNames": "https://www.geonames.org/",
     "Census": "https://www.census.gov/programs-surveys/acs",
     "HUD": "https://www.huduser.gov/portal/datasets/fmr.html",
-    "BLS": "https://www.bls.gov/cew/",
+    "BLS QCEW": "https://www.bls.gov/cew/",
+    "BLS OEWS": "https://www.bls.gov/oes/",
     "BTS": "https://www.transtats.bts.gov/",
     "ITU-R": "https://www.itu.int/rec/R-REC-P/en",
     "NASA": "https://ldas.gsfc.nasa.gov/gldas",
@@ -35,6 +19,17 @@ _PUBLISHERS = {
     "NOAA": "https://www.ncei.noaa.gov/products/land-based-station/us-climate-normals",
     "EPA": "https://aqs.epa.gov/aqsweb/airdata/download_files.html",
     "FEMA": "https://www.fema.gov/about/openfema",
+    "FBI": "https://cde.ucr.cjis.gov/",
+    "BEA": "https://www.bea.gov/data/prices-inflation/regional-price-parities-state-and-metro-area",
+    "Zillow": "https://www.zillow.com/research/data/",
+    "CMS": "https://data.cms.gov/provider-data/dataset/xubh-q36u",
+    "FAA": "https://www.faa.gov/airports/planning_capacity/passenger_allcargo_stats/passenger",
+    "OpenSkiMap": "https://openskimap.org/",
+    "County Health Rankings": "https://www.countyhealthrankings.org/",
+    "MIT Election Lab": "https://github.com/MEDSL/2024-elections-official",
+    "McGovern": "https://github.com/tonmcg/US_County_Level_Election_Results_08-24",
+    "IRS": "https://www.irs.gov/instructions/i1040sca",
+    "tenforty": "https://github.com/mmacpherson/tenforty",
 }
 
 
@@ -49,38 +44,21 @@ class Measure:
     stand_in: str = ""
     """A caveat, where the figure stands in for what the label suggests."""
     needs_refresh: bool = False
-    """No figures ship: `thinkact cities refresh` brings them."""
+    """No figures ship: they are fetched when first needed, or by `thinkact cities refresh`."""
+    level: Literal["city", "county", "metro", "state"] = "city"
+    """The area that one figure covers."""
+    error: float | None = None
+    """A smaller gap means nothing. It is a share for units that differ by ratios. None: the unit's usual."""
+    decimals: int = 1
 
     @property
     def url(self) -> str | None:
         """The publisher's site."""
         return next((url for name, url in _PUBLISHERS.items() if name in self.source), None)
 
-    def show(self, value: float | None) -> str:
+    def show(self, value: float | None, metric: bool = False) -> str:
         """The figure as a person would write it: "$1,850", "31°F", "12 miles"."""
-        if value is None:
-            return "unknown"
-        has_tenths = self.unit in ("percent", "inches", "kWh/m²") and abs(value) < 10
-        number = f"{round(value, 1):,g}" if has_tenths and round(value, 1) else f"{round(value):,}"
-        match self.unit:
-            case "yes/no":
-                return "yes" if value else "no"
-            case "dollars":
-                return f"${number}"
-            case "percent":
-                return f"{number}%"
-            case "°F":
-                return f"{number}°F"
-            case "people" | "index":
-                return number
-            case "people per square mile":
-                return f"{number} per sq mi"
-            case "kWh/m²":
-                return f"{number} kWh/m² a day"
-            case "percentile":
-                return f"{number} of 100"
-        singular = {"inches": "inch", "feet": "foot"}.get(self.unit, self.unit.removesuffix("s"))
-        return f"{number} {singular if number == '1' else self.unit}"
+        return "unknown" if value is None else written(value, self.unit, metric, self.decimals)
 
 
 _census = partial(Measure, source="Census ACS, by ZIP area", year="2018–2022")
@@ -90,23 +68,33 @@ _rent = partial(
     source="HUD Fair Market Rents",
     year="FY2026",
     stand_in="a modest monthly rent with utilities, for the whole metro area or county",
+    level="metro",
+    error=0.03,
 )
-_jobs = partial(Measure, source="BLS QCEW", year="2025", stand_in="for the whole metro area or county")
+_jobs = partial(
+    Measure, source="BLS QCEW", year="2025", stand_in="for the whole metro area or county", level="metro"
+)
 _grid = partial(
     Measure, source="ITU-R climate grids", year="2017", stand_in="a long-run mean for the surrounding area"
 )
 _shore = partial(Measure, unit="miles", source="GSHHG shorelines", year="2016")
-_noaa = partial(Measure, source="NOAA climate normals", year="1991–2020", needs_refresh=True)
-_epa = partial(
-    Measure, source="EPA AirData", year="latest", stand_in="for the whole metro area", needs_refresh=True
+_fetched = partial(Measure, year="latest", needs_refresh=True)
+_noaa = partial(_fetched, source="NOAA climate normals", year="1991–2020")
+_epa = partial(_fetched, source="EPA AirData", stand_in="for the whole metro area", level="metro")
+_acs = partial(_fetched, unit="percent", source="Census ACS, by place")
+_fbi = partial(
+    _fetched,
+    unit="per 100,000",
+    source="FBI Crime in the United States",
+    stand_in="offenses known to the city's own police, for each 100,000 residents",
 )
+_health = partial(_fetched, source="County Health Rankings", stand_in="for the whole county", level="county")
 _fema = partial(
-    Measure,
+    _fetched,
     unit="percentile",
     source="FEMA National Risk Index",
-    year="latest",
     stand_in="the county's rank among US counties by expected loss rate",
-    needs_refresh=True,
+    level="county",
 )
 
 _CATALOGUE = [
@@ -115,19 +103,89 @@ _CATALOGUE = [
     _rent("rent_2br", "two-bedroom rent"),
     _rent("rent_3br", "three-bedroom rent"),
     _census("home_value", "home value", "dollars", stand_in="owners' estimates, not today's asking prices"),
-    _census("household_income", "household income", "dollars"),
+    _fetched(
+        "asking_rent",
+        "asking rent",
+        "dollars",
+        "Zillow Observed Rent Index",
+        stand_in="a monthly rent on the market, for homes of all sizes; data provided by Zillow Group",
+    ),
+    _fetched(
+        "price_level",
+        "cost of living",
+        "index",
+        "BEA Regional Price Parities",
+        stand_in="for the metro area, or else the state outside its metro areas; the US average is 100",
+        level="metro",
+    ),
+    _census("household_income", "household income", "dollars", error=0.09),
     _census("poverty_percent", "poverty rate", "percent"),
     _jobs("weekly_wage", "weekly wage", "dollars"),
-    _jobs("job_growth_percent", "job growth", "percent"),
-    Measure("taxes_wages", "state tax on wages", "yes/no", "state tax law", "2025"),
+    _jobs("job_growth_percent", "job growth", "percent", error=0.3),
+    Measure("taxes_wages", "state tax on wages", "yes/no", "state tax law", "2025", level="state"),
+    Measure(
+        "sales_tax_percent",
+        "state sales tax",
+        "percent",
+        "IRS sales tax tables",
+        "2025",
+        stand_in="the state's own rate, to which cities and counties may add",
+        level="state",
+        error=0,
+        decimals=2,
+    ),
+    _acs("property_tax_percent", "property tax rate", error=0.1, decimals=2),
     # People
     Measure("population", "population", "people", "GeoNames, Census", "mixed years"),
-    _census("metro_population", "metro population", "people"),
+    _census("metro_population", "metro population", "people", level="metro"),
     _census("median_age", "median age", "years"),
     _census("degree_percent", "adults with a degree", "percent"),
     _census("students_percent", "college students", "percent"),
     _census("children_percent", "children", "percent"),
     _census("seniors_percent", "seniors", "percent"),
+    _census("hispanic_percent", "Hispanic residents", "percent"),
+    _census("black_percent", "Black residents", "percent"),
+    _census("asian_percent", "Asian residents", "percent"),
+    _census(
+        "diversity",
+        "diversity",
+        "percent",
+        stand_in="the chance that two residents differ in race or ethnicity",
+    ),
+    _fetched(
+        "democratic_percent",
+        "county's Democratic vote",
+        "percent",
+        "County returns compiled by Tony McGovern",
+        stand_in="the county's vote for president, from unofficial returns",
+        level="county",
+    ),
+    Measure(
+        "state_democratic_percent",
+        "state's Democratic vote",
+        "percent",
+        "MIT Election Lab",
+        "2024",
+        stand_in="the whole state's vote for president, which its cities often do not share",
+        level="state",
+    ),
+    # Safety, health and schools
+    _fbi("violent_crime", "violent crime"),
+    _fbi("property_crime", "property crime"),
+    _fetched(
+        "good_hospitals",
+        "good hospitals nearby",
+        "hospitals",
+        "CMS hospital ratings",
+        stand_in="those with four or five stars within 25 miles",
+    ),
+    _health("life_expectancy", "life expectancy", "years", error=1),
+    _health(
+        "school_scores",
+        "school test scores",
+        "grade level",
+        stand_in="the grade at which the county's third graders read and do math",
+    ),
     # Getting about
     _census("density", "density", "people per square mile", stand_in="density stands in for walkability"),
     _census(
@@ -136,6 +194,8 @@ _CATALOGUE = [
         "percent",
         stand_in="households with no car stand in for good transit",
     ),
+    _acs("transit_percent", "commuters by transit"),
+    _acs("walk_percent", "commuters on foot"),
     _census("commute_minutes", "commute", "minutes"),
     Measure(
         "airport_miles",
@@ -143,7 +203,7 @@ _CATALOGUE = [
         "miles",
         "BTS airline traffic",
         "2008",
-        stand_in="to one with 5,000 flights a year; a smaller one may be nearer",
+        stand_in="to one with many airline flights; a smaller one may be nearer",
     ),
     # Land
     Measure("elevation_ft", "elevation", "feet", "airfield records, ITU-R terrain grid", "2026"),
@@ -157,11 +217,18 @@ _CATALOGUE = [
     ),
     _shore("coast_miles", "distance to the sea", stand_in="a wide bay or sound counts as the sea"),
     _shore("great_lake_miles", "distance to a Great Lake"),
+    _fetched(
+        "ski_miles",
+        "distance to skiing",
+        "miles",
+        "OpenSkiMap and OpenStreetMap contributors",
+        stand_in="to a ski area with lifts and a drop of 984 feet or more",
+    ),
     # Weather
     _grid("january_mean_f", "January average", "°F"),
     _grid("july_mean_f", "July average", "°F"),
     _grid("mild_months", "mild months", "months"),
-    _grid("precipitation_in", "yearly precipitation", "inches"),
+    _grid("precipitation_in", "yearly precipitation", "inches", error=6),
     _grid("summer_dew_point_f", "summer humidity", "°F", stand_in="a dew point: 65°F or more feels muggy"),
     Measure("sunshine", "sunshine", "kWh/m²", "NASA GLDAS", "2019", "solar energy stands in for sunny days"),
     _noaa("july_high_f", "July high", "°F"),

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 
 from rapidfuzz import fuzz, process
 
@@ -45,6 +45,7 @@ class AmbiguousPlaceError(InputError):
         super().__init__(f"{name} could be {' or '.join(self.candidates)}. Add the state.")
 
 
+@lru_cache(maxsize=4096)
 def simple(name: str) -> str:
     """The name without case, accents or punctuation."""
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
@@ -57,7 +58,8 @@ def short_name(row: Row) -> str:
 
 def is_hub(row: Row) -> bool:
     """Whether it is the first city of its metro area, rather than a suburb."""
-    return not row.get("metro") or simple(row["metro"]).startswith(simple(short_name(row)).split()[0])
+    metro = (row.get("metro") or row["name"]).removeprefix("Urban ")
+    return f"{simple(metro)} ".startswith(f"{simple(short_name(row))} ")
 
 
 @cache

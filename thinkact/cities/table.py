@@ -5,7 +5,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,11 @@ class Table:
     """Largest city first. Shared by every caller, so never changed in place. An unknown figure is None."""
     measures: dict[str, Measure]
     """Those that have figures now, with the source and year that now hold."""
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """A city's geoid → its place in `rows`."""
+        return {row["geoid"]: at for at, row in enumerate(self.rows)}
 
 
 def load_table() -> Table:
@@ -88,8 +93,8 @@ def _load(store: Path | None, _version: object) -> Table:
             measures[key] = _credit(Counter(origins[key].get(geoid, measure) for geoid in known))
         elif not measure.needs_refresh:
             measures[key] = measure
-    unknown = dict.fromkeys(key for key, measure in MEASURES.items() if measure.needs_refresh)
-    return Table([row | {key: row.get(key) for key in unknown} for row in rows.values()], measures)
+    unknown = dict.fromkeys([*MEASURES, "coast"])
+    return Table([row | {key: None for key in unknown if key not in row} for row in rows.values()], measures)
 
 
 def _credit(origins: Counter[Measure]) -> Measure:

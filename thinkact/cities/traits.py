@@ -15,6 +15,10 @@ class Trait:
     """Being far the other way is a drawback even if nobody asked."""
     stand_in: str = ""
     """A measure that moves with this one, for when this has no figures. With a minus, against it."""
+    seek_only: bool = False
+    """A community can be sought and not avoided, so this has no `low`, and takes no upper limit."""
+    middle: float | None = None
+    """The percentage that is neither low nor high, where that is not the typical city's."""
 
     def name(self, direction: str) -> str:
         return self.low if direction == "low" else self.high
@@ -24,16 +28,28 @@ def _risk(name: str) -> Trait:
     return Trait(f"low {name} risk", f"high {name} risk", usually="low", warn=name == "natural disaster")
 
 
+def _community(name: str) -> Trait:
+    return Trait("", f"a large {name} community", "{} of residents", "high", seek_only=True, middle=10)
+
+
 TRAITS = {
     "rent_1br": Trait("low rent", "high rent", "{} for one bedroom", "low"),
     "rent_2br": Trait("low rent", "high rent", "{} for two bedrooms", "low", warn=True),
     "rent_3br": Trait("low rent", "high rent", "{} for three bedrooms", "low"),
     "home_value": Trait("affordable homes", "expensive homes", "typically {}", "low", warn=True),
+    "asking_rent": Trait("low asking rents", "high asking rents", "{} a month", "low", stand_in="rent_2br"),
+    "price_level": Trait(
+        "a low cost of living", "a high cost of living", "{}, where the US is 100", "low", stand_in="rent_2br"
+    ),
     "household_income": Trait("low incomes", "high incomes", "{} a household", "high"),
     "poverty_percent": Trait("little poverty", "high poverty", "{} of people", "low", warn=True),
     "weekly_wage": Trait("low pay", "good pay", "{} a week", "high", warn=True),
     "job_growth_percent": Trait("slow job growth", "job growth", "{} in a year", "high"),
     "taxes_wages": Trait("no state tax on wages", "a state tax on wages", "", "low"),
+    "sales_tax_percent": Trait("low sales tax", "high sales tax", "the state's is {}", "low"),
+    "property_tax_percent": Trait(
+        "low property tax", "high property tax", "{} of a home's value a year", "low", warn=True
+    ),
     "population": Trait("small size", "big-city size", "{} people"),
     "metro_population": Trait("a small metro area", "a large metro area", "{} people"),
     "median_age": Trait("a young population", "an older population", "median age {}"),
@@ -41,20 +57,50 @@ TRAITS = {
     "students_percent": Trait("few students", "a college-town feel", "{} are students", "high"),
     "children_percent": Trait("few families", "many families", "{} are children", "high"),
     "seniors_percent": Trait("few retirees", "many retirees", "{} are seniors", "high"),
+    "hispanic_percent": _community("Hispanic"),
+    "black_percent": _community("Black"),
+    "asian_percent": _community("Asian"),
+    "diversity": Trait("", "a diverse population", "{} of pairs of residents differ", "high", seek_only=True),
+    "democratic_percent": Trait(
+        "conservative politics",
+        "liberal politics",
+        "the county voted {} Democratic",
+        stand_in="state_democratic_percent",
+        middle=49,
+    ),
+    "state_democratic_percent": Trait(
+        "a conservative state", "a liberal state", "it voted {} Democratic", middle=49
+    ),
+    "violent_crime": Trait("low crime", "high violent crime", "violent crimes: {}", "low", warn=True),
+    "property_crime": Trait("little theft", "high property crime", "property crimes: {}", "low"),
+    "good_hospitals": Trait("few good hospitals", "good health care", "{} of four or five stars", "high"),
+    "life_expectancy": Trait("short lives", "long, healthy lives", "{} in the county", "high"),
+    "school_scores": Trait(
+        "weak schools", "good schools", "third graders test at {}", "high", stand_in="degree_percent"
+    ),
     "density": Trait("low density", "walkable density", "{}", "high"),
     "car_free_percent": Trait("car dependence", "life without a car", "{} of households have none", "high"),
+    "transit_percent": Trait(
+        "little public transit",
+        "good public transit",
+        "{} commute by it",
+        "high",
+        stand_in="car_free_percent",
+    ),
+    "walk_percent": Trait("little walking", "walking to work", "{} do", "high", stand_in="density"),
     "commute_minutes": Trait("short commutes", "long commutes", "{}", "low", warn=True),
     "airport_miles": Trait("an airport close by", "a long way to a busy airport", "{}", "low", warn=True),
     "elevation_ft": Trait("low altitude", "high altitude"),
     "mountains_ft": Trait("flat land", "mountains nearby", "a rise of {} within 30 miles", "high"),
     "coast_miles": Trait("the sea close by", "a long way to the sea", "{}", "low"),
     "great_lake_miles": Trait("a Great Lake close by", "a long way to the Great Lakes", "{}", "low"),
+    "ski_miles": Trait("skiing close by", "a long way to skiing", "{}", "low", stand_in="-mountains_ft"),
     "january_mean_f": Trait("cold winters", "warm winters", "January averages {}", "high", warn=True),
     "july_mean_f": Trait("cool summers", "hot summers", "July averages {}", "low", warn=True),
     "mild_months": Trait("little mild weather", "mild weather", "{} a year", "high"),
     "precipitation_in": Trait("a dry climate", "a wet climate", "{} a year", "low", warn=True),
     "summer_dew_point_f": Trait("dry summer air", "muggy summers", "dew point {}", "low", warn=True),
-    "sunshine": Trait("gray skies", "sunshine", "{}", "high", warn=True),
+    "sunshine": Trait("gray skies", "sunshine", "{}", "high", warn=True, stand_in="-precipitation_in"),
     "july_high_f": Trait(
         "cool summer days", "hot summer days", "July highs of {}", "low", stand_in="july_mean_f"
     ),

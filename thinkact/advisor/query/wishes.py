@@ -2,18 +2,19 @@
 
 import operator
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
-from thinkact.cities.figures import figure, measure_of, place_in
+from thinkact.cities.budget import RENTS, Budget, Earning
+from thinkact.cities.figures import figure, measure_of, split_key, trait_of
 from thinkact.cities.states import STATES
 from thinkact.cities.table import Row
-from thinkact.cities.traits import TRAITS
 
 Direction = Literal["high", "low"]
 
-CATEGORIES = ("state", "region", "time_zone", "city")
-_TESTS: dict[str, Callable[[Any, Any], bool]] = {
+CATEGORIES = ("state", "region", "time_zone", "coast", "city")
+COASTS = ("Atlantic", "Gulf", "Pacific")
+TESTS: dict[str, Callable[[Any, Any], bool]] = {
     "<=": operator.le,
     "<": operator.lt,
     ">=": operator.ge,
@@ -33,10 +34,12 @@ class Limit:
     """A number, a boolean, or for `in` and `not in` a tuple of names."""
     of_city: str = ""
     """The city whose own figure the value is."""
+    metric: bool = field(default=False, compare=False)
+    """Set by its query. It changes the text alone: the value stays in the measure's unit."""
 
     def is_met(self, row: Row) -> bool:
         value = figure(row, self.measure)
-        return value is not None and _TESTS[self.op](value, self.value)
+        return value is not None and TESTS[self.op](value, self.value)
 
     @property
     def clause(self) -> str:
@@ -47,6 +50,8 @@ class Limit:
 
     @property
     def text(self) -> str:
+        if self.measure == "coast":
+            return f"{'not ' * (self.op != 'in')}nearest to the {listed(self.value, 'or')} coast"
         if self.measure in CATEGORIES:
             forms = {"region": "the {}", "time_zone": "{} time"}
             long = self.measure == "state" and len(self.value) > 4
@@ -54,10 +59,10 @@ class Limit:
                 forms.get(self.measure, "{}").format(n if long else STATES.get(n, n)) for n in self.value
             ]
             return f"{self.op} {listed(names, 'or')}"
-        measure = measure_of(self.measure)
+        measure = measure_of(self.measure, self.metric)
         if isinstance(self.value, bool):
             return f"{'a' if self.value else 'no'} {measure.label}"
-        value = measure.show(self.value)
+        value = measure.show(self.value, self.metric)
         return f"{measure.label} {_IN_WORDS[self.op]} " + (
             f"that of {self.of_city} ({value})" if self.of_city else value
         )
@@ -75,11 +80,7 @@ class Preference:
 
     @property
     def text(self) -> str:
-        if place := place_in(self.measure):
-            return f"{'close to' if self.direction == 'low' else 'far from'} {place}"
-        if self.measure in TRAITS:
-            return TRAITS[self.measure].name(self.direction)
-        return f"{self.direction} {measure_of(self.measure).label}"
+        return trait_of(self.measure).name(self.direction)
 
 
 @dataclass(frozen=True)
@@ -93,9 +94,39 @@ class Query:
     ignore: tuple[str, ...] = ()
     """Measures that the person waved off, which are not held against a city."""
     unread: tuple[str, ...] = ()
+    earns: tuple[Earning, ...] = ()
+    """For the budget. Those with no city add up, as a household's do. An offer replaces them in its city."""
+    metric: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "limits", tuple(replace(limit, metric=self.metric) for limit in self.limits))
 
     def __add__(self, other: "Query") -> "Query":
-        return Query(*(getattr(self, field.name) + getattr(other, field.name) for field in fields(self)))
+        both = {part.name: getattr(self, part.name) + getattr(other, part.name) for part in fields(self)}
+        return Query(**both | {"metric": self.metric or other.metric})
+
+    @property
+    def measures(self) -> list[str]:
+        """The keys that its limits and preferences are about."""
+        keys = [limit.measure for limit in self.limits if limit.measure not in CATEGORIES]
+        return list(dict.fromkeys([*keys, *(preference.measure for preference in self.preferences)]))
+
+    @property
+    def offers(self) -> tuple[Earning, ...]:
+        return tuple(earning for earning in self.earns if earning.city)
+
+    @property
+    def budget(self) -> Budget | None:
+        """From its first `left_over`, or else what it `earns`, with the size of home that it asks about."""
+        rent = next((key for key in self.measures if key in RENTS), Budget.rent)
+        key = next((key for key in self.measures if split_key(key)[0] == "left_over"), None)
+        if key is None:
+            return Budget(self.earns, rent) if self.earns else None
+        stated = Budget.read(split_key(key)[1])
+        # A limit is checked by its own sum, so that is the one to show.
+        if stated.rent != Budget.rent or any(limit.measure == key for limit in self.limits):
+            rent = stated.rent
+        return Budget(tuple(dict.fromkeys([*stated.earnings, *self.offers])), rent)
 
     def other_wishes(self) -> list[dict[str, str]]:
         wishes = [(f"like {city}", f"like {city}") for city in self.like]
@@ -103,6 +134,8 @@ class Query:
             wishes.append((f"comparing {listed(self.compare)}", f"compare {' | '.join(self.compare)}"))
         wishes += [(topic, f"research {topic}") for topic in self.research]
         wishes += [(f"never mind {measure_of(key).label}", f"ignore {key}") for key in self.ignore]
+        wishes += [(f"earning {earning.text}", f"earns {earning}") for earning in self.earns]
+        wishes += [("metric units", "units metric")] * self.metric
         return [{"text": text, "clause": clause} for text, clause in wishes]
 
     def __str__(self) -> str:

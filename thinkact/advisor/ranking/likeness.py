@@ -1,10 +1,9 @@
 """How much one city is like another."""
 
-import math
-import statistics
-from collections.abc import Collection
+import numpy as np
 
-from thinkact.cities.figures import curve_of, known
+from thinkact.cities.figures import column, curved, figures, per_table
+from thinkact.cities.nearby import Array
 from thinkact.cities.table import Row, load_table
 
 WEIGHTS = {
@@ -25,36 +24,38 @@ COASTAL_MILES = 30
 """Further from the sea than this is inland, which is no likeness."""
 
 
-class Likeness:
+def unlikeness(model: Row, leave_out: list[str]) -> Array:
+    """How far each city is from the model, which they are to be like but for the measures left out."""
+    weights = {key: weight * (0.01 if key in leave_out else 1) for key, weight in _weights(model).items()}
+    squares = [_gaps(model, key) ** 2 for key in weights]
+    return np.asarray(np.sqrt(np.average(squares, axis=0, weights=list(weights.values()))))
+
+
+def shared(model: Row, row: Row) -> list[str]:
+    """The measures on which the two are close, the most telling first."""
+    weights, at = _weights(model), load_table().positions[row["geoid"]]
+    close = [key for key in weights if _gaps(model, key)[at] < 0.4]
+    close = [key for key in close if key != "coast_miles" or row[key] < COASTAL_MILES]
+    return sorted(close, key=lambda key: -weights[key])
+
+
+def _weights(model: Row) -> dict[str, float]:
     """A measure counts for more where the model city stands out, since that is what people mean by it."""
+    at = load_table().positions[model["geoid"]]
+    return {
+        key: weight * (0.5 + min(abs(_spreads(key)[at]), 1.5))
+        for key, weight in WEIGHTS.items()
+        if model[key] is not None
+    }
 
-    def __init__(self, model: Row, leave_out: Collection[str] = ()) -> None:
-        self._scales = {}
-        for key in WEIGHTS:
-            if model[key] is not None:
-                curve = curve_of(key)
-                values = list(map(curve, known(load_table().rows, key)))
-                quartiles = statistics.quantiles(values)
-                self._scales[key] = (curve, quartiles[1], quartiles[2] - quartiles[0])
-        self._model = {key: self._position(model, key) for key in self._scales}
-        self._weights = {
-            key: WEIGHTS[key] * (0.5 + min(abs(position), 1.5)) * (0.01 if key in leave_out else 1)
-            for key, position in self._model.items()
-        }
 
-    def distance(self, row: Row) -> float:
-        squares = [self._gap(row, key) ** 2 for key in self._weights]
-        return math.sqrt(statistics.fmean(squares, list(self._weights.values())))
+def _gaps(model: Row, key: str) -> Array:
+    spreads = _spreads(key)
+    return np.asarray(np.nan_to_num(abs(spreads - spreads[load_table().positions[model["geoid"]]]), nan=2))
 
-    def shared(self, row: Row) -> list[str]:
-        """The measures on which the two are close, the most telling first."""
-        close = [key for key in self._weights if self._gap(row, key) < 0.4]
-        close = [key for key in close if key != "coast_miles" or row[key] < COASTAL_MILES]
-        return sorted(close, key=lambda key: -self._weights[key])
 
-    def _gap(self, row: Row, key: str) -> float:
-        return 2 if row[key] is None else abs(self._position(row, key) - self._model[key])
-
-    def _position(self, row: Row, key: str) -> float:
-        curve, middle, spread = self._scales[key]
-        return (curve(row[key]) - middle) / spread
+@per_table
+def _spreads(key: str) -> Array:
+    """How many interquartile ranges each city is above the median."""
+    low, middle, high = np.quantile(curved(key, column(key)), [0.25, 0.5, 0.75])
+    return np.asarray((curved(key, figures(key)) - middle) / (high - low))

@@ -1,185 +1,167 @@
 """Filters the table by a query's limits, and orders what is left by its preferences."""
 
-import math
-import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from thinkact.advisor.query.language import find_city
-from thinkact.advisor.query.wishes import Preference, Query
-from thinkact.advisor.ranking.likeness import Likeness
-from thinkact.cities.figures import (
-    curve_of,
-    figure,
-    has_figures,
-    known,
-    measure_of,
-    per_table,
-    place_in,
-    rank_among,
-)
-from thinkact.cities.places import is_hub
-from thinkact.cities.table import Row, load_table, miles_between
-from thinkact.cities.traits import TRAITS
+import numpy as np
 
-Score = Callable[[Row], float]
+from thinkact.advisor.query.language import find_city
+from thinkact.advisor.query.wishes import CATEGORIES, TESTS, Limit, Preference, Query
+from thinkact.advisor.ranking.likeness import unlikeness
+from thinkact.advisor.ranking.scores import appeal_scores, misgivings, preference_scores
+from thinkact.cities.figures import figures, has_figures, measure_of, per_table, place_in, split_key, trait_of
+from thinkact.cities.nearby import Array
+from thinkact.cities.table import Row, load_table, miles_between
 
 APPEAL_WEIGHT = 0.5
 """How much general appeal counts beside the preferences, which together count 1."""
-APPEAL = {
-    "population": 0.3,
-    "hub": 0.2,
-    "degree_percent": 0.3,
-    "home_value": 0.15,
-    "poverty_percent": 0.1,
-    "commute_minutes": 0.08,
-    "july_mean_f": 0.08,
-    "job_growth_percent": 0.05,
-    "mainland": 0.35,
-}
-"""What a sensible friend weighs unasked: a real city, not a suburb, doing well, not too dear or remote."""
 NEARNESS = 0.2
+HINT = 0.4
+"""The weight of a limit that has no figures, as a preference. A wish this light is only a hint."""
 
 
-def candidates(query: Query) -> list[Row]:
-    """The cities in question, before any limit."""
+def candidates(query: Query) -> Array:
+    """The positions in the table of the cities in question, before any limit."""
     if query.compare:
-        return list(map(find_city, query.compare))
-    models = list(map(find_city, query.like))
-    return [row for row in load_table().rows if not any(_same_metro(row, model) for model in models)]
+        return positions_of(map(find_city, query.compare))
+    elsewhere = np.ones(len(load_table().rows), bool)
+    for model in map(find_city, query.like):
+        elsewhere &= [not _same_metro(row, model) for row in load_table().rows]
+    return np.flatnonzero(elsewhere)
+
+
+def meeting(positions: Array, limits: Iterable[Limit]) -> Array:
+    for limit in limits:
+        positions = positions[is_met(limit)[positions]]
+    return positions
+
+
+@per_table
+def is_met(limit: Limit) -> Array:
+    """For each city. An unknown figure meets no limit."""
+    if limit.measure in CATEGORIES:
+        field, names = "name" if limit.measure == "city" else limit.measure, set(limit.value)
+        return np.array([row[field] in names for row in load_table().rows]) == (limit.op == "in")
+    return np.asarray(TESTS[limit.op](figures(limit.measure), limit.value))
+
+
+def positions_of(rows: Iterable[Row]) -> Array:
+    positions = load_table().positions
+    return np.array([positions[row["geoid"]] for row in rows], int)
 
 
 @per_table
 def matches(query: Query) -> list[Row]:
     """The cities that meet every limit, the best first."""
-    return ranked(
-        [row for row in candidates(query) if all(limit.is_met(row) for limit in query.limits)], query
-    )
+    return best_first(_within_limits(query), query)
 
 
 def ranked(rows: list[Row], query: Query, appeal: bool = True) -> list[Row]:
+    return best_first(positions_of(rows), query, appeal)
+
+
+def best_first(positions: Array, query: Query, appeal: bool = True) -> list[Row]:
     """Without `appeal`, and in a comparison, general appeal only breaks ties."""
+    rows, preferences = load_table().rows, scored_preferences(query)
+    if not positions.size:
+        return []
     # Among a handful of matches, a small gap would outweigh all else. In a comparison it should.
-    scale = rows if len(rows) >= 20 or query.compare else load_table().rows
-    wishes = [(_wish_score(p, query, scale), p.weight) for p in scored_preferences(query)]
+    scale = positions if len(positions) >= 20 or query.compare else np.arange(len(rows))
+    wishes = [(_wish_scores(preference, query, scale), preference.weight) for preference in preferences]
+    asked = sum(weight for _, weight in wishes)
+    for model in map(find_city, query.like):
+        far = unlikeness(model, leave_out=[preference.measure for preference in query.preferences])
+        wishes.append((np.exp(1.5 * (far[positions].min() - far)), 2 * max(asked, 1)))
+
     # Someone who will go 150 miles from their mother would still sooner go 50.
     distances = {limit.measure for limit in query.limits if place_in(limit.measure) and "<" in limit.op}
     distances -= {preference.measure for preference in query.preferences}
-    nearness = [_preference_score(Preference(key, "low"), scale) for key in sorted(distances)]
-    asked = sum(weight for _, weight in wishes)
-    wishes += [(_likeness_score(find_city(name), query, rows), 2 * max(asked, 1)) for name in query.like]
+    nearness = sum(preference_scores(Preference(key, "low"), scale) for key in sorted(distances))
     strongest = max([1, *(preference.weight for preference in query.preferences)])
-    appeal_weight = 1e-6 if query.compare or not appeal else APPEAL_WEIGHT / strongest**2
-    spoken_for = {*(preference.measure for preference in query.preferences), *query.ignore}
-    general = [_appeal(part) for part in APPEAL if part not in spoken_for]
-
-    def score(row: Row) -> float:
-        unasked = sum(part[row["geoid"]] for part in general) + NEARNESS * sum(near(row) for near in nearness)
-        return _blend(wishes, row) + appeal_weight * unasked
-
-    return sorted(rows, key=score, reverse=True)
+    unasked = APPEAL_WEIGHT / strongest**2 * (appeal_scores(query) + NEARNESS * nearness) - misgivings(query)
+    score = _blend(wishes) + unasked * (1 if appeal and not query.compare else 1e-6)
+    # A city never wins on a wish that it has no figure for.
+    score = score - sum(np.isnan(figures(wish.measure)) for wish in preferences if wish.weight > HINT) * 10
+    return [rows[at] for at in positions[np.argsort(-score[positions], kind="stable")].tolist()]
 
 
 def spread_out(rows: list[Row], count: int, fewest: int = 3) -> list[Row]:
     """The first rows that are real alternatives to each other. Neighbours fill in only where few are."""
-    chosen: list[Row] = []
+    chosen: dict[int, Row] = {}
     passes: list[tuple[Callable[[Row, Row], bool], int]] = [
         (lambda a, b: _same_metro(a, b) or miles_between(a, b) < 50, count),
         (_same_metro, count),
-        (lambda a, b: a is b, fewest),
+        (lambda a, b: a is b, min(fewest, count)),
     ]
     for too_close, wanted in passes:
-        for row in rows:
-            if len(chosen) < wanted and not any(too_close(row, other) for other in chosen):
-                chosen.append(row)
-    return sorted(chosen, key=rows.index)
+        for at, row in enumerate(rows):
+            if len(chosen) >= wanted:
+                break
+            if not any(too_close(row, other) for other in chosen.values()):
+                chosen[at] = row
+    return [chosen[at] for at in sorted(chosen)]
 
 
+@per_table
 def scored_preferences(query: Query) -> list[Preference]:
     """The preferences that have figures, or a stand-in that has."""
-    wanted = [*query.preferences]
-    for limit in query.limits:
-        if not has_figures(limit.measure):
-            wanted.append(Preference(limit.measure, "low" if "<" in limit.op else "high", 0.4))
-    scored = (p if has_figures(p.measure) else stand_in_for(p) for p in wanted)
-    return list({p.measure: p for p in scored if p}.values())
+    hints = [
+        Preference(limit.measure, "low" if "<" in limit.op else "high", HINT)
+        for limit in query.limits
+        if not has_figures(limit.measure)
+    ]
+    scored: dict[str, Preference] = {}
+    for wish in [*wanted(query), *hints]:
+        usable = wish if can_rank(wish.measure, query) else stand_in_for(wish)
+        if usable and (usable.measure not in scored or usable.weight > scored[usable.measure].weight):
+            scored[usable.measure] = usable
+    return list(scored.values())
+
+
+def wanted(query: Query) -> list[Preference]:
+    """Its preferences, with what is left over worked out from the household's whole budget."""
+    if not (budget := query.budget):
+        return list(query.preferences)
+    if query.compare and query.offers and not query.preferences:
+        return [Preference(budget.key, "high")]  # Nothing but the money tells these offers apart.
+    own = next((key for key in query.measures if split_key(key)[0] == "left_over"), None)
+    return [replace(wish, measure=budget.key) if wish.measure == own else wish for wish in query.preferences]
+
+
+def can_rank(key: str, query: Query) -> bool:
+    """Whether any city within the limits has the figure."""
+    within = _within_limits(query)
+    return not np.isnan(figures(key)[within if within.size else slice(None)]).all()
 
 
 def stand_in_for(preference: Preference) -> Preference | None:
-    key = TRAITS[preference.measure].stand_in
+    key = trait_of(preference.measure).stand_in
     high = (preference.direction == "high") != key.startswith("-")
     return replace(preference, measure=key.lstrip("-"), direction="high" if high else "low") if key else None
 
 
-def _blend(wishes: list[tuple[Score, float]], row: Row) -> float:
+@per_table
+def _within_limits(query: Query) -> Array:
+    return meeting(candidates(query), query.limits)
+
+
+def _blend(wishes: list[tuple[Array, float]]) -> Array | float:
     """The weighted mean, pulled down by the worst, since failing one wish badly spoils a city."""
     if not wishes:
         return 0
-    scores, weights = [score(row) for score, _ in wishes], [weight for _, weight in wishes]
-    worst = min(score for score, weight in zip(scores, weights, strict=True) if weight >= max(weights) / 2)
-    return 0.7 * statistics.fmean(scores, weights) + 0.3 * worst
+    scores, weights = np.array([scores for scores, _ in wishes]), np.array([weight for _, weight in wishes])
+    worst = scores[weights >= weights.max() / 2].min(axis=0)
+    return np.asarray(0.7 * np.average(scores, axis=0, weights=weights) + 0.3 * worst)
 
 
-def _wish_score(preference: Preference, query: Query, rows: list[Row]) -> Score:
+def _wish_scores(preference: Preference, query: Query, scale: Array) -> Array:
     """Someone who wants a city like another, but cheaper, is after a saving and not the cheapest town."""
-    if query.like and preference.direction == "low" and measure_of(preference.measure).unit == "dollars":
-        return _saving_score(find_city(query.like[0]), preference.measure)
-    return _preference_score(preference, rows)
-
-
-def _preference_score(preference: Preference, rows: list[Row]) -> Score:
-    """Half by rank and half by size. An unknown figure scores nothing."""
     key = preference.measure
-    values = known(rows, key)
-    if not values:
-        return lambda row: 0
-    curve = curve_of(key)
-    # Unless the wish is a strong one, the best few are equally good, and general appeal chooses among them.
-    tail = len(values) // 60 if preference.weight < 2 else 0
-    least, most = values[tail], values[-1 - tail]
-    if least == most:
-        least, most = values[0], values[-1]
-    low, high = curve(least), curve(most)
-
-    def score(row: Row) -> float:
-        if (value := figure(row, key)) is None:
-            return 0
-        value = min(max(value, least), most)
-        size = (curve(value) - low) / (high - low) if high > low else 0.5
-        height = (size + rank_among(values, value)) / 2
-        return height if preference.direction == "high" else 1 - height
-
-    return score
-
-
-def _likeness_score(model: Row, query: Query, rows: list[Row]) -> Score:
-    likeness = Likeness(model, leave_out={preference.measure for preference in query.preferences})
-    nearest = min(map(likeness.distance, rows), default=0)
-    return lambda row: math.exp(1.5 * (nearest - likeness.distance(row)))
-
-
-def _saving_score(model: Row, key: str) -> Score:
-    """Nobody leaves San Diego to save 3%. A quarter off is worth the move."""
-    return lambda row: min(max(4 * (1 - row[key] / model[key]), 0), 1) if row[key] and model[key] else 0
-
-
-@per_table
-def _appeal(part: str) -> dict[str, float]:
-    rows = load_table().rows
-    score: Score | None = {"hub": is_hub, "population": _size, "mainland": _is_mainland}.get(part)
-    score = score or _preference_score(
-        Preference(part, "high" if TRAITS[part].usually == "high" else "low"), rows
-    )
-    return {row["geoid"]: APPEAL[part] * score(row) for row in rows}
-
-
-def _size(row: Row) -> float:
-    """From 0 at 15,000 people to 1 at about 250,000."""
-    return min(max(math.log(row["population"] / 15_000, 16), 0), 1)
-
-
-def _is_mainland(row: Row) -> bool:
-    return row["state"] not in ("AK", "HI")
+    is_a_saving = query.like and preference.direction == "low" and measure_of(key).unit == "dollars"
+    if is_a_saving and (price := find_city(query.like[0]).get(key)):
+        # Nobody leaves San Diego to save 3%. A quarter off is worth the move.
+        return np.asarray(np.nan_to_num(4 * (1 - figures(key) / price)).clip(0, 1))
+    return preference_scores(preference, scale, comparing=bool(query.compare))
 
 
 def _same_metro(a: Row, b: Row) -> bool:

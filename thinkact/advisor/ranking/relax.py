@@ -1,44 +1,63 @@
 """When nothing fits: which limit to relax, by how much, and what that would open up."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from thinkact.advisor.query.wishes import CATEGORIES, Limit, Query, listed
-from thinkact.advisor.ranking.rank import candidates, ranked, spread_out
-from thinkact.cities.figures import figure, has_figures, measure_of
-from thinkact.cities.table import Row
+import numpy as np
+
+from thinkact.advisor.query.wishes import CATEGORIES, Limit, Preference, Query, listed
+from thinkact.advisor.ranking.rank import best_first, candidates, is_met, meeting, spread_out
+from thinkact.cities.figures import figure, figures, has_figures, measure_of
+from thinkact.cities.nearby import Array
+from thinkact.cities.table import Row, load_table
 
 
-def suggest_relaxations(query: Query) -> tuple[list[str], list[Row]]:
-    """The advice, with the smallest change first, and the cities that come closest."""
-    rows = candidates(query)
-    limits = [limit for limit in query.limits if has_figures(limit.measure)]
-    if meeting := _meeting(rows, limits):  # only limits with no figures are in the way
-        return [], spread_out(ranked(meeting, query), 3)
-    options = [[limit] for limit in limits if _meeting(rows, [other for other in limits if other != limit])]
+@dataclass(frozen=True)
+class Relaxation:
+    button: str
+    """Such as "Raise the two-bedroom rent to $1,280"."""
+    query: Query
+    """It has matches."""
+    advice: str
+    """Empty where only limits with no figures are in the way."""
+    examples: list[Row]
+
+
+def suggest_relaxations(query: Query) -> list[Relaxation]:
+    """Up to three, with the smallest change first."""
+    cities, limits = candidates(query), [limit for limit in query.limits if has_figures(limit.measure)]
+    if meeting(cities, limits).size:
+        return [_relaxed(query, {})]
+    pools = {(limit,): meeting(cities, (other for other in limits if other != limit)) for limit in limits}
+    options: dict[tuple[Limit, ...], Array] = {loose: pool for loose, pool in pools.items() if pool.size}
     if not options:
-        closest = min(rows, key=lambda row: _cost(row, limits))
-        options = [[limit for limit in limits if not limit.is_met(closest)]]
-    ways = sorted((_way_out(query, rows, limits, loose) for loose in options), key=lambda way: way[0])[:3]
-    nearest = {
-        row["geoid"]: row for rank in range(3) for *_, opened in ways for row in opened[rank : rank + 1]
-    }
-    return [advice for _, advice, _ in ways], list(nearest.values())[:3]
+        closest = cities[_costs(limits)[cities].argmin()]
+        missed = tuple(limit for limit in limits if not is_met(limit)[closest])
+        options = {missed: meeting(cities, (limit for limit in limits if limit not in missed))}
+    ways = []
+    for loose, pool in options.items():
+        costs = _costs(list(loose))[pool]
+        nearest = load_table().rows[pool[costs.argmin()]]
+        ways.append((costs.min(), {limit: _eased(limit, nearest) for limit in loose}))
+    return [_relaxed(query, eased) for _, eased in sorted(ways, key=lambda way: way[0])[:3]]
 
 
-def _way_out(
-    query: Query, rows: list[Row], limits: list[Limit], loose: list[Limit]
-) -> tuple[float, str, list[Row]]:
-    pool = _meeting(rows, [limit for limit in limits if limit not in loose])
-    nearest = min(pool, key=lambda row: _cost(row, loose))
-    eased = {limit: _eased(limit, nearest) for limit in loose}
-    opened = ranked(_meeting(pool, [limit for limit in eased.values() if limit]), query)
+def _relaxed(query: Query, eased: dict[Limit, Limit | None]) -> Relaxation:
+    """A limit with no figures can never be met, so it becomes a preference."""
+    unchecked = [limit for limit in query.limits if not has_figures(limit.measure)]
+    limits = (eased.get(limit, limit) for limit in query.limits if limit not in unchecked)
+    wishes = [Preference(limit.measure, "low" if "<" in limit.op else "high") for limit in unchecked]
+    preferences = {wish.measure: wish for wish in [*wishes, *query.preferences]}.values()
+    relaxed = replace(query, limits=tuple(filter(None, limits)), preferences=tuple(preferences))
+    opened = best_first(meeting(candidates(relaxed), relaxed.limits), relaxed)
     examples = spread_out(opened, 3)
-    changes = listed(_change(limit, easier) for limit, easier in eased.items())
-    names = "; ".join(row["name"] for row in examples)
+
+    changes = [_change(limit, easier) for limit, easier in eased.items()]
+    buttons = [button for button, _ in changes] + [f'treat "{limit.text}" as a wish' for limit in unchecked]
     count = "" if len(opened) == len(examples) else f"{len(opened):,} cities, among them "
-    cost = _cost(nearest, loose)
-    return cost, f"{changes[0].upper()}{changes[1:]} would open up {count}{names}.", examples
+    names = "; ".join(row["name"] for row in examples)
+    advice = f"{listed(doing for _, doing in changes)} would open up {count}{names}." if changes else ""
+    return Relaxation(_capital(listed(buttons)), relaxed, _capital(advice), examples)
 
 
 def _eased(limit: Limit, row: Row) -> Limit | None:
@@ -46,37 +65,37 @@ def _eased(limit: Limit, row: Row) -> Limit | None:
     if not _is_numeric(limit) or (value := figure(row, limit.measure)) is None:
         return None
     upward = "<" in limit.op
-    step = 10 ** max(len(str(abs(int(value)))) - 3, 0)
-    rounded = (math.ceil if upward else math.floor)(value / step) * step
+    decimals = 1 if abs(value) < 10 else min(3 - len(str(abs(int(value)))), 0)
+    rounded = round((math.ceil if upward else math.floor)(value * 10**decimals) / 10**decimals, decimals)
+    rounded = max(rounded, value) if upward else min(rounded, value)  # Floats can round the wrong way.
     return replace(limit, op="<=" if upward else ">=", value=rounded, of_city="")
 
 
-def _change(limit: Limit, easier: Limit | None) -> str:
+def _change(limit: Limit, easier: Limit | None) -> tuple[str, str]:
+    """As a button has it, and as a sentence does."""
     if easier is None:
-        return f'dropping "{limit.text}"'
-    measure = measure_of(limit.measure)
-    verb = "raising" if "<" in limit.op else "lowering"
-    old, new = measure.show(limit.value), measure.show(easier.value)
-    return f"{verb} your limit on {measure.label} from {old} to {new}"
+        return f'drop "{limit.text}"', f'dropping "{limit.text}"'
+    measure = measure_of(limit.measure, limit.metric)
+    do, doing = ("raise", "raising") if "<" in limit.op else ("lower", "lowering")
+    old, new = (measure.show(value, limit.metric) for value in (limit.value, easier.value))
+    return f"{do} the {measure.label} to {new}", f"{doing} your limit on {measure.label} from {old} to {new}"
 
 
-def _cost(row: Row, limits: list[Limit]) -> float:
-    return sum(_gap(row, limit) for limit in limits)
-
-
-def _gap(row: Row, limit: Limit) -> float:
-    """How far the city is from the limit, where 1 is as bad as giving the limit up."""
-    value = figure(row, limit.measure)
-    if limit.is_met(row):
-        return 0
-    if value is None or not _is_numeric(limit):
-        return 1
-    return float(0.1 + abs(value - limit.value) / max(abs(value), abs(limit.value), 1))
+def _costs(limits: list[Limit]) -> Array:
+    """How far each city is from the limits, where 1 is as bad as giving one up."""
+    costs = np.zeros(len(load_table().rows))
+    for limit in limits:
+        gaps = np.ones(len(costs))
+        if _is_numeric(limit):
+            values = figures(limit.measure)
+            gaps = 0.1 + abs(values - limit.value) / np.maximum(abs(values), max(abs(limit.value), 1))
+        costs += np.where(is_met(limit), 0, np.nan_to_num(gaps, nan=1))
+    return costs
 
 
 def _is_numeric(limit: Limit) -> bool:
     return limit.measure not in CATEGORIES and not isinstance(limit.value, bool)
 
 
-def _meeting(rows: list[Row], limits: list[Limit]) -> list[Row]:
-    return [row for row in rows if all(limit.is_met(row) for limit in limits)]
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

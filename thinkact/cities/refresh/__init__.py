@@ -48,7 +48,7 @@ def refresh(folder: Path | None = None) -> list[Refreshed]:
             "Refreshing downloads the publishers' files, but THINKACT_OFFLINE is set. "
             "Unset it, or save the files by hand and use --from DIR."
         )
-    return [_from_publisher(source) for source in SOURCES]
+    return [from_publisher(source) for source in SOURCES]
 
 
 def _from_folder(folder: Path) -> list[Refreshed]:
@@ -79,7 +79,7 @@ def _from_folder(folder: Path) -> list[Refreshed]:
     return list(outcomes.values())
 
 
-def _from_publisher(source: Publisher) -> Refreshed:
+def from_publisher(source: Publisher) -> Refreshed:
     errors = []
     for addresses in source.downloads():
         records: list[SheetRow] = []

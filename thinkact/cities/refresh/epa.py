@@ -66,4 +66,5 @@ EPA = Publisher(
         [f"{SITE}/aqsweb/airdata/annual_aqi_by_cbsa_{date.today().year - ago}.zip"] for ago in (1, 2, 3)
     ],
     figures=_figures,
+    short_name="epa",
 )

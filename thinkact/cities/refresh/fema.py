@@ -68,4 +68,5 @@ FEMA = Publisher(
     columns=COLUMNS,
     downloads=_downloads,
     figures=_figures,
+    short_name="fema",
 )

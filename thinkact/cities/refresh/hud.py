@@ -47,4 +47,5 @@ HUD = Publisher(
     columns=(),
     downloads=_downloads,
     figures=_figures,
+    short_name="hud",
 )

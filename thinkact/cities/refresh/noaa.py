@@ -115,4 +115,5 @@ NOAA = Publisher(
     columns=("ELEVATION", *(f"{period}-{element}" for period in ("MLY", "ANN") for element in ELEMENTS)),
     downloads=lambda: [[f"{SITE}/data/normals-monthly/1991-2020/archive/{ARCHIVE}"]],
     figures=_figures,
+    short_name="noaa",
 )

@@ -66,6 +66,10 @@ class Publisher:
     """Sets of addresses, to be tried until one set serves."""
     figures: Callable[[list[SheetRow]], tuple[str, Figures]]
     """The year of the records, and what they say about the table's cities."""
+    short_name: str = ""
+    """For `thinkact cities refresh NAME`."""
+    non_commercial: bool = False
+    """Its terms bar commercial use, so it is fetched only when asked for by name."""
 
 
 def recognise(
