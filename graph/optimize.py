@@ -11,7 +11,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Send
 
-from thinkact.loop.node import Node
+from thinkact.loop.node import first_node, node
 from thinkact.loop.settings import checked
 from thinkact.nodes.optimize.propose import propose
 from thinkact.nodes.optimize.score import score
@@ -48,9 +48,9 @@ def build_graph(setup: OptimizeSetup) -> OptimizeGraph:
     builder = StateGraph(
         OptimizeState, OptimizeContext, input_schema=OptimizeInput, output_schema=OptimizeOutput
     )
-    builder.add_node("start", Node(start, setup))
-    builder.add_node("propose", Node(propose, setup))
-    builder.add_node("score", Node(score, setup))
+    builder.add_node("start", first_node(start, setup))
+    builder.add_node("propose", node(propose, setup))
+    builder.add_node("score", node(score, setup))
 
     builder.add_edge(START, "start")
     builder.add_edge("start", "score")

@@ -5,15 +5,13 @@ START → start → draft → critique ──satisfied, or out of rounds──�
                           revise
 """
 
-from typing import Any, Literal
+from typing import Literal
 
 from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from thinkact.critics.base import Critic
 from thinkact.graph import react
-from thinkact.loop.node import Node
-from thinkact.models.base import Model
+from thinkact.loop.node import first_node, node
 from thinkact.nodes.refine.nodes import critique, draft, ending, finish, revise, start
 from thinkact.nodes.refine.setup import RefineSetup
 from thinkact.nodes.refine.state import RefineContext, RefineInput, RefineOutput, RefineStart, RefineState
@@ -29,14 +27,13 @@ def after_critique(state: RefineState) -> Literal["revise", "finish"]:
     return "finish" if ending(state) else "revise"
 
 
-def build_graph(model: Model | None = None, critic: Critic | None = None, /, **defaults: Any) -> RefineGraph:
-    setup = RefineSetup(react.build_graph, defaults, model, critic)
+def build_graph(setup: RefineSetup) -> RefineGraph:
     builder = StateGraph(RefineState, RefineContext, input_schema=RefineInput, output_schema=RefineOutput)
-    builder.add_node("start", Node(start, setup), input_schema=RefineStart)
-    builder.add_node("draft", Node(draft, setup))
-    builder.add_node("critique", Node(critique, setup))
-    builder.add_node("revise", Node(revise, setup))
-    builder.add_node("finish", Node(finish))
+    builder.add_node("start", first_node(start, setup), input_schema=RefineStart)
+    builder.add_node("draft", node(draft, setup))
+    builder.add_node("critique", node(critique, setup))
+    builder.add_node("revise", node(revise, setup))
+    builder.add_node("finish", node(finish, setup))
 
     builder.add_edge(START, "start")
     builder.add_conditional_edges("start", after_start)
@@ -47,4 +44,4 @@ def build_graph(model: Model | None = None, critic: Critic | None = None, /, **d
     return builder.compile(name="refine")
 
 
-graph = build_graph()
+graph = build_graph(RefineSetup(react.build_graph))

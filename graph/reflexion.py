@@ -12,7 +12,7 @@ from langgraph.graph.state import CompiledStateGraph
 
 from thinkact.critics.drafting import verdict_on
 from thinkact.graph import react
-from thinkact.loop.node import Node
+from thinkact.loop.node import first_node, node
 from thinkact.loop.state import Input
 from thinkact.nodes.reflexion.attempt import attempt, draft
 from thinkact.nodes.reflexion.nodes import evaluate, finish, is_out_of_trials, reflect, start
@@ -34,12 +34,12 @@ def build_graph(setup: ReflexionSetup) -> ReflexionGraph:
         return "finish" if is_out_of_trials(state) else actor(state)
 
     builder = StateGraph(ReflexionState, ReflexionContext, input_schema=Input, output_schema=ReflexionOutput)
-    builder.add_node("start", Node(start, setup), input_schema=ReflexionStart)
+    builder.add_node("start", first_node(start, setup), input_schema=ReflexionStart)
     builder.add_node("attempt", attempt(react.build_graph(setup.actor)))
-    builder.add_node("draft", Node(draft, setup))
-    builder.add_node("evaluate", Node(evaluate, setup))
-    builder.add_node("reflect", Node(reflect, setup))
-    builder.add_node("finish", Node(finish))
+    builder.add_node("draft", node(draft, setup))
+    builder.add_node("evaluate", node(evaluate, setup))
+    builder.add_node("reflect", node(reflect, setup))
+    builder.add_node("finish", node(finish, setup))
 
     builder.add_edge(START, "start")
     builder.add_conditional_edges("start", actor)

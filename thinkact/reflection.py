@@ -24,12 +24,14 @@ from thinkact.critics.lessons import open_store
 from thinkact.critics.person import APPROVE
 from thinkact.critics.self_refine import DIMENSIONS
 from thinkact.errors import InputError
+from thinkact.graph.react import build_graph as build_react
 from thinkact.graph.refine import build_graph as build_refine
 from thinkact.graph.reflexion import build_graph as build_reflexion
 from thinkact.loop.policy import MAX_ROUNDS
 from thinkact.loop.settings import checked
 from thinkact.models import load_model
 from thinkact.models.base import Model
+from thinkact.nodes.refine.setup import RefineSetup
 from thinkact.nodes.refine.state import RefineContext
 from thinkact.nodes.reflexion.setup import ReflexionSetup
 from thinkact.nodes.reflexion.state import ReflexionContext
@@ -78,7 +80,7 @@ def refine(
     own = function_critic(critic) if callable(critic) else critic if isinstance(critic, Critic) else None
     settings = {"tests": _source(tests), "rounds": rounds, "dimensions": dimensions, "offline": offline}
     context = checked(RefineContext, settings | {"critic": "self" if own or critic is None else critic})
-    graph = build_refine(load_model(model), own)
+    graph = build_refine(RefineSetup(build_react, load_model(model), own))
     graph.checkpointer = checkpointer or (InMemorySaver() if critic == "human" else None)
     request = checked_question(request, "request")
     own_draft = {} if draft is None else {"draft": checked_question(draft, "draft")}

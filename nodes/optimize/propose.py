@@ -7,15 +7,14 @@ from thinkact.errors import ParseError
 from thinkact.loop.state import Update
 from thinkact.loop.window import BYTES_PER_TOKEN, prompt_budget
 from thinkact.models.base import Reply, one_line
-from thinkact.nodes.optimize.setup import OptimizeSetup, as_json
+from thinkact.nodes.optimize.setup import OptimizeResources, as_json
 from thinkact.nodes.optimize.state import ProposeInput, Trial
 from thinkact.problems.base import Problem
 from thinkact.util.text import printable
 
 
-def propose(job: ProposeInput, setup: OptimizeSetup) -> Update:
-    settings = setup.settings(job["settings"])
-    problem, model = setup.problem_for(settings), setup.model_for(settings)
+def propose(job: ProposeInput, resources: OptimizeResources) -> Update:
+    settings, problem, model = resources.settings, resources.problem, resources.model
     leaders, room = job["leaders"], prompt_budget(model.window) * BYTES_PER_TOKEN
     while len((prompt := meta_prompt(problem, leaders)).encode()) > room and len(leaders) > 1:
         leaders = leaders[:-1]

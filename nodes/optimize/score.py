@@ -13,7 +13,7 @@ from langgraph.types import Overwrite
 from thinkact.errors import ModelError
 from thinkact.loop.state import Update
 from thinkact.models.base import one_line
-from thinkact.nodes.optimize.setup import OptimizeSetup
+from thinkact.nodes.optimize.setup import OptimizeResources
 from thinkact.nodes.optimize.state import (
     OptimizeSettings,
     OptimizeState,
@@ -26,9 +26,8 @@ from thinkact.nodes.optimize.state import (
 from thinkact.problems.base import Problem
 
 
-def score(state: OptimizeState, setup: OptimizeSetup) -> Update:
-    settings = setup.settings(state["settings"])
-    problem = setup.problem_for(settings)
+def score(state: OptimizeState, resources: OptimizeResources) -> Update:
+    settings, problem = resources.settings, resources.problem
     new = [_scored(trial, state["history"], problem) for trial in state["waiting"][:1]]
     history, waiting = [*state["history"], *new], state["waiting"][1:]
     best = next(iter(ranked(history, problem.direction)), None)

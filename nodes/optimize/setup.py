@@ -2,49 +2,59 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
 from thinkact.errors import InputError, ParseError
-from thinkact.loop.policy import allowed_model, is_served, server_ceilings
-from thinkact.loop.settings import checked
+from thinkact.loop.node import GraphSetup
+from thinkact.loop.policy import allowed_model, server_ceilings
+from thinkact.loop.settings import chosen
 from thinkact.models import load_model
 from thinkact.models.base import Model
-from thinkact.nodes.optimize.state import OptimizeSettings
+from thinkact.nodes.optimize.state import OptimizeContext, OptimizeSettings
 from thinkact.problems import linear, tsp
 from thinkact.problems.base import Problem
 
 
 @dataclass(frozen=True)
-class OptimizeSetup:
-    """What a graph's maker chose. A problem or model given here stands, whatever the caller says."""
+class OptimizeResources:
+    settings: OptimizeSettings
+    model: Model
+    own_problem: Problem | None
+
+    @property
+    def problem(self) -> Problem:
+        settings = self.settings
+        return self.own_problem or seeded_problem(settings.problem, settings.seed, settings.size)
+
+
+@dataclass
+class OptimizeSetup(GraphSetup[OptimizeSettings, OptimizeResources]):
+    """A problem or model given here stands, whatever the caller says."""
 
     problem: Problem | None = None
     model: Model | None = None
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+
+    context_schema = OptimizeSettings
+
+    def settings(self, context: object) -> dict[str, Any]:
+        """A run's context holds only some of the settings. `start` adds those of the input."""
+        return super().settings(OptimizeSettings(**chosen(OptimizeContext, context)))
 
     def permitted(self, asked: OptimizeSettings) -> OptimizeSettings:
-        """On a server, a search makes no more model calls than a question may."""
-        if not is_served():
-            return asked
+        """A search makes no more model calls than a question may."""
         if not self.model:
-            allowed_model(asked.model)
+            allowed_model(asked.model, self.defaults.get("model"))
         calls = int(server_ceilings()["max_steps"])
         proposals = min(asked.proposals, calls)
         rounds = min(asked.rounds, calls // proposals)
         return asked.model_copy(update={"proposals": proposals, "rounds": rounds})
 
-    def settings(self, stored: dict[str, Any]) -> OptimizeSettings:
-        settings = checked(OptimizeSettings, stored)
-        if self.permitted(settings) != settings:
-            raise InputError("The settings in this thread's state go past what the server allows.")
-        return settings
-
-    def problem_for(self, settings: OptimizeSettings) -> Problem:
-        return self.problem or seeded_problem(settings.problem, settings.seed, settings.size)
-
-    def model_for(self, settings: OptimizeSettings) -> Model:
-        return self.model or load_model(settings.model)
+    def resources_for(self, settings: OptimizeSettings) -> OptimizeResources:
+        return OptimizeResources(settings, self.model or load_model(settings.model), self.problem)
 
 
 @lru_cache(maxsize=32)

@@ -1,20 +1,20 @@
 """start: takes the settings. A thread's search goes on if its problem is the same, and else begins anew."""
 
-from langgraph.runtime import get_runtime
+from dataclasses import replace
+
 from langgraph.types import Overwrite
 
 from thinkact.core.steps import usage
 from thinkact.loop.settings import checked
 from thinkact.loop.state import Update
-from thinkact.nodes.optimize.setup import OptimizeSetup, as_json, fingerprint
-from thinkact.nodes.optimize.state import OptimizeContext, OptimizeInput, OptimizeSettings, OptimizeState
+from thinkact.nodes.optimize.setup import OptimizeResources, as_json, fingerprint
+from thinkact.nodes.optimize.state import OptimizeInput, OptimizeSettings, OptimizeState
 
 
-def start(state: OptimizeState, setup: OptimizeSetup) -> Update:
-    context = get_runtime(OptimizeContext).context or OptimizeContext()
+def start(state: OptimizeState, resources: OptimizeResources) -> Update:
     chosen = {name: value for name, value in state.items() if name in OptimizeInput.__annotations__}
-    settings = setup.permitted(checked(OptimizeSettings, context.model_dump() | chosen))
-    problem = setup.problem_for(settings)
+    settings = checked(OptimizeSettings, state["settings"] | chosen)
+    problem = replace(resources, settings=settings).problem
     update = {"settings": settings.model_dump(), "stopped": None}
     if state.get("fingerprint") == fingerprint(problem):
         return update

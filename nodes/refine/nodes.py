@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 
 from langchain_core.messages import AIMessage
-from langgraph.runtime import get_runtime
 
 from thinkact.core.steps import Status, add_usage, usage
 from thinkact.critics.base import Critic, Draft
 from thinkact.critics.drafting import Round, as_written, best, first_prompt, reviewed, verdict_on, write
 from thinkact.errors import PromptTooLongError
-from thinkact.loop.policy import capped
 from thinkact.loop.state import Update
 from thinkact.models.base import Message
-from thinkact.nodes.refine.setup import RefineSetup
+from thinkact.nodes.refine.setup import RefineResources
 from thinkact.nodes.refine.state import RefineStart, RefineState
 from thinkact.nodes.start import asked
 from thinkact.util.codeblocks import code_in
@@ -26,16 +24,13 @@ EXPLAIN_AND_MEND = (
 NODES_IN_A_ROUND = 3  # revise, critique, finish
 
 
-def start(state: RefineStart, setup: RefineSetup) -> Update:
+def start(state: RefineStart, resources: RefineResources) -> Update:
     request, messages = asked(state, "request")
-    settings = setup.settings(get_runtime().context)
-    _, critic = setup.resources(settings)
     own = checked_question(state["draft"], "draft") if state.get("draft") else None
     return {
         "messages": messages,
         "asked": request,
-        "settings": settings,
-        "written": own and {"answer": code_in(own) if critic.code else own.strip()},
+        "written": own and {"answer": code_in(own) if resources.critic.code else own.strip()},
         "rounds": [],
         "answer": "",
         "status": None,
@@ -43,14 +38,14 @@ def start(state: RefineStart, setup: RefineSetup) -> Update:
     }
 
 
-def draft(state: RefineState, setup: RefineSetup) -> Update:
-    model, critic = setup.resources(state["settings"])
+def draft(state: RefineState, resources: RefineResources) -> Update:
+    model, critic = resources.model, resources.critic
     written, spent = write(model, first_prompt(state["asked"], critic.code, critic.requirements), critic.code)
     return {"written": written, "usage": add_usage(state["usage"], spent)}
 
 
-def critique(state: RefineState, setup: RefineSetup) -> Update:
-    model, critic = setup.resources(state["settings"])
+def critique(state: RefineState, resources: RefineResources) -> Update:
+    model, critic = resources.model, resources.critic
     assert state["written"]
     judged, spent = reviewed(
         state["written"], Draft(state["asked"], state["written"]["answer"], model), critic
@@ -58,8 +53,8 @@ def critique(state: RefineState, setup: RefineSetup) -> Update:
     return {"rounds": [*state["rounds"], judged], "written": None, "usage": add_usage(state["usage"], spent)}
 
 
-def revise(state: RefineState, setup: RefineSetup) -> Update:
-    model, critic = setup.resources(state["settings"])
+def revise(state: RefineState, resources: RefineResources) -> Update:
+    model, critic = resources.model, resources.critic
     opening = first_prompt(state["asked"], critic.code, critic.requirements, critic.revision_guide)
     try:
         written, spent = write(
@@ -72,7 +67,7 @@ def revise(state: RefineState, setup: RefineSetup) -> Update:
     return {"written": written, "usage": add_usage(state["usage"], spent)}
 
 
-def finish(state: RefineState) -> Update:
+def finish(state: RefineState, _: RefineResources) -> Update:
     answer = best(state["rounds"])["answer"]
     return {"answer": answer, "status": ending(state), "messages": [AIMessage(answer)]}
 
@@ -84,7 +79,7 @@ def ending(state: RefineState) -> Status | None:
         return status
     if any((one["answer"], one["feedback"]) == (last["answer"], last["feedback"]) for one in earlier):
         return "stuck"
-    is_last = len(state["rounds"]) >= capped(state["settings"]["rounds"])
+    is_last = len(state["rounds"]) >= state["settings"]["rounds"]
     return "step_limit" if is_last or state["remaining_steps"] <= NODES_IN_A_ROUND else None
 
 

@@ -1,6 +1,6 @@
 """Turns a run's settings into its model and critic."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,8 +9,8 @@ from thinkact.critics.person import PERSON
 from thinkact.critics.self_debug import self_debug
 from thinkact.critics.self_refine import self_refine
 from thinkact.critics.tool_use import tool_critic
-from thinkact.loop.policy import allowed_model, capped, require_right_to_run_code
-from thinkact.loop.settings import checked, chosen
+from thinkact.loop.node import GraphSetup
+from thinkact.loop.policy import MAX_ROUNDS_SERVED, allowed_model, require_right_to_run_code
 from thinkact.loop.setup import Setup
 from thinkact.models import load_model
 from thinkact.models.base import Model
@@ -20,35 +20,42 @@ from thinkact.tools.web import web_search
 
 
 @dataclass(frozen=True)
-class RefineSetup:
-    """What the graph's maker chose. A model or critic given here stands, whatever the context says."""
+class RefineResources:
+    model: Model
+    critic: Critic
+
+
+@dataclass
+class RefineSetup(GraphSetup[RefineContext, RefineResources]):
+    """A model or critic given here stands, whatever the context says."""
 
     build_react: Callable[[Setup], Any]
-    defaults: dict[str, Any] = field(default_factory=dict)
+    """For the critics that use tools."""
     model: Model | None = None
     critic: Critic | None = None
+    defaults: Mapping[str, Any] = field(default_factory=dict)
 
-    def settings(self, context: object) -> dict[str, Any]:
-        settings = checked(RefineContext, self.defaults | chosen(RefineContext, context)).model_dump()
-        return settings | {"rounds": capped(settings["rounds"])}
+    context_schema = RefineContext
 
-    def resources(self, settings: dict[str, Any]) -> tuple[Model, Critic]:
-        """Asked at every node, because a served caller can rewrite the state between any two."""
-        context = checked(RefineContext, settings)
-        model = self.model or load_model(allowed_model(context.model, self.defaults.get("model")))
-        return model, self.critic or self._named_critic(context)
-
-    def _named_critic(self, context: RefineContext) -> Critic:
-        if context.tests is not None:
+    def permitted(self, asked: RefineContext) -> RefineContext:
+        if not self.model:
+            allowed_model(asked.model, self.defaults.get("model"))
+        if not self.critic and (asked.tests is not None or asked.critic == "python"):
             require_right_to_run_code()
-            return self_debug(context.tests)
-        match context.critic:
+        offline = asked.offline or self.defaults.get("offline", False)
+        return asked.model_copy(update={"rounds": min(asked.rounds, MAX_ROUNDS_SERVED), "offline": offline})
+
+    def resources_for(self, settings: RefineContext) -> RefineResources:
+        return RefineResources(self.model or load_model(settings.model), self.critic or self._named(settings))
+
+    def _named(self, settings: RefineContext) -> Critic:
+        if settings.tests is not None:
+            return self_debug(settings.tests)
+        match settings.critic:
             case "python":
-                require_right_to_run_code()
                 return tool_critic([python_tool()], self.build_react)
             case "search":
-                offline = context.offline or self.defaults.get("offline", False)
-                return tool_critic([web_search(offline=offline)], self.build_react)
+                return tool_critic([web_search(offline=settings.offline)], self.build_react)
             case "human":
                 return PERSON
-        return self_refine(context.dimensions)
+        return self_refine(settings.dimensions)

@@ -5,11 +5,11 @@ from typing import Any
 from langchain_core.runnables import Runnable, RunnableLambda
 
 from thinkact.core.steps import add_usage, plain
-from thinkact.critics.drafting import first_prompt, write
+from thinkact.critics.drafting import Round, first_prompt, write
 from thinkact.loop.guard import recursion_limit
 from thinkact.loop.settings import Context, checked
 from thinkact.loop.state import Update
-from thinkact.nodes.reflexion.setup import ReflexionSetup
+from thinkact.nodes.reflexion.setup import ReflexionResources
 from thinkact.nodes.reflexion.state import ReflexionState
 from thinkact.util.text import shorten
 
@@ -28,19 +28,17 @@ def attempt(react: Runnable[Any, Any]) -> Runnable[ReflexionState, Update]:
     return RunnableLambda(run, arun, name="attempt")
 
 
-def draft(state: ReflexionState, setup: ReflexionSetup) -> Update:
-    resources, evaluator = setup.actor.resources(state["settings"]), setup.evaluator_for(state["settings"])
+def draft(state: ReflexionState, resources: ReflexionResources) -> Update:
+    model, settings = resources.actor.model, resources.actor.settings
     system, (_, request) = first_prompt(
-        state["asked"], True, evaluator.requirements, resources.settings.instructions
+        state["asked"], True, resources.evaluator.requirements, settings.instructions
     )
     last = [
         f"Your last code:\n```python\n{one['answer']}\n```\n{one['feedback']}" for one in state["rounds"][-1:]
     ]
     request = "\n\n".join([request, *last, _advice(state)]).strip()
-    written, spent = write(
-        resources.model, [system, ("user", request)], True, temperature=resources.settings.temperature
-    )
-    attempted = {
+    written, spent = write(model, [system, ("user", request)], True, temperature=settings.temperature)
+    attempted: Round = {
         **written,
         "status": "answered",
         "trajectory": [],

@@ -1,9 +1,6 @@
 """start, evaluate, reflect and finish."""
 
-from dataclasses import fields
-
 from langchain_core.messages import AIMessage
-from langgraph.runtime import get_runtime
 
 from thinkact.core.result import Result
 from thinkact.core.steps import add_usage, usage
@@ -11,10 +8,9 @@ from thinkact.critics.base import Draft
 from thinkact.critics.drafting import best, reviewed, verdict_on
 from thinkact.critics.judge import account
 from thinkact.critics.lessons import RECALLED
-from thinkact.loop.policy import capped
 from thinkact.loop.state import Update
 from thinkact.nodes.reflexion.attempt import LESSON_LENGTH
-from thinkact.nodes.reflexion.setup import ReflexionSetup, memory
+from thinkact.nodes.reflexion.setup import ReflexionResources, memory
 from thinkact.nodes.reflexion.state import ReflexionStart, ReflexionState
 from thinkact.nodes.start import asked
 from thinkact.util.text import printable, shorten
@@ -27,18 +23,13 @@ GRAMMAR = r'root ::= "I " [^\n`]{20,300}'
 NODES_IN_A_TRIAL = 4  # attempt, evaluate, reflect, finish
 
 
-def start(state: ReflexionStart, setup: ReflexionSetup) -> Update:
+def start(state: ReflexionStart, resources: ReflexionResources) -> Update:
     question, messages = asked(state, "question")
-    settings = setup.settings(get_runtime().context)
-    # Wrong tests and names are refused before an attempt is paid for.
-    setup.evaluator_for(settings)
-    setup.reflector_for(settings)
-    topic, lessons = setup.topic(settings), memory()
+    lessons = memory()
     return {
         "messages": messages,
         "asked": question,
-        "settings": settings,
-        "lessons": lessons.recall(topic, question) if lessons else [],
+        "lessons": lessons.recall(resources.topic, question) if lessons else [],
         "rounds": [],
         "answer": "",
         "status": None,
@@ -46,12 +37,20 @@ def start(state: ReflexionStart, setup: ReflexionSetup) -> Update:
     }
 
 
-def evaluate(state: ReflexionState, setup: ReflexionSetup) -> Update:
+def evaluate(state: ReflexionState, resources: ReflexionResources) -> Update:
     attempted = state["attempted"]
     assert attempted
-    result = Result(**{field.name: attempted.get(field.name, "") for field in fields(Result)})
-    draft = Draft(state["asked"], result.answer, setup.actor.resources(state["settings"]).model, result)
-    judged, spent = reviewed(attempted, draft, setup.evaluator_for(state["settings"]))
+    result = Result(
+        attempted["answer"],
+        attempted["status"],
+        attempted["trajectory"],
+        attempted["sources"],
+        attempted["usage"],
+        attempted["details"],
+        thread="",
+    )
+    draft = Draft(state["asked"], result.answer, resources.actor.model, result)
+    judged, spent = reviewed(attempted, draft, resources.evaluator)
     return {
         "rounds": [*state["rounds"], judged],
         "attempted": None,
@@ -59,12 +58,12 @@ def evaluate(state: ReflexionState, setup: ReflexionSetup) -> Update:
     }
 
 
-def reflect(state: ReflexionState, setup: ReflexionSetup) -> Update:
+def reflect(state: ReflexionState, resources: ReflexionResources) -> Update:
     *earlier, last = state["rounds"]
     lessons = memory()
     if is_out_of_trials(state) and not lessons:  # nobody would read it
         return {}
-    model = setup.reflector_for(state["settings"])
+    model = resources.reflector
     told = [
         account(state["asked"], last["trajectory"], last["answer"], model),
         f"Evaluation: {shorten(last['feedback'], 2000)}",
@@ -79,18 +78,20 @@ def reflect(state: ReflexionState, setup: ReflexionSetup) -> Update:
     if reply.refusal or not (lesson := shorten(printable(reply.text).strip(), LESSON_LENGTH)):
         return update
     if lessons:
-        lessons.add(setup.topic(state["settings"]), state["asked"], lesson)
+        lessons.add(resources.topic, state["asked"], lesson)
     others = [one for one in state["lessons"] if one["lesson"] != lesson]
     known = [*others, {"question": state["asked"], "lesson": lesson}]
     return update | {"rounds": [*earlier, {**last, "lesson": lesson}], "lessons": known[-RECALLED:]}
 
 
-def finish(state: ReflexionState) -> Update:
+def finish(state: ReflexionState, _: ReflexionResources) -> Update:
     winner = best(state["rounds"])
     status = verdict_on(state["rounds"][-1]) or "step_limit"
     details = {**winner["details"], "rounds": state["rounds"]}
     return {
-        **{name: winner[name] for name in ("answer", "trajectory", "sources")},
+        "answer": winner["answer"],
+        "trajectory": winner["trajectory"],
+        "sources": winner["sources"],
         "status": winner["status"] if status == "answered" else status,
         "details": details | ({"sandbox": winner["sandbox"]} if "sandbox" in winner else {}),
         "messages": [AIMessage(winner["answer"])],
@@ -98,5 +99,5 @@ def finish(state: ReflexionState) -> Update:
 
 
 def is_out_of_trials(state: ReflexionState) -> bool:
-    is_last = len(state["rounds"]) >= capped(state["settings"]["trials"])
+    is_last = len(state["rounds"]) >= state["settings"]["trials"]
     return is_last or state["remaining_steps"] <= NODES_IN_A_TRIAL

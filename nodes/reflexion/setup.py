@@ -9,48 +9,60 @@ from thinkact.critics.base import Critic
 from thinkact.critics.judge import judge
 from thinkact.critics.lessons import LOCAL_USER, Lessons
 from thinkact.critics.self_debug import self_debug
-from thinkact.loop.policy import allowed_model, capped, require_right_to_run_code
-from thinkact.loop.settings import checked, chosen
-from thinkact.loop.setup import Setup
+from thinkact.loop.node import GraphSetup
+from thinkact.loop.policy import MAX_ROUNDS_SERVED, allowed_model, require_right_to_run_code
+from thinkact.loop.setup import Resources, Setup
 from thinkact.models import load_model
 from thinkact.models.base import Model
-from thinkact.nodes.reflexion.state import Trials
+from thinkact.nodes.reflexion.state import ReflexionContext
 
 
 @dataclass(frozen=True)
-class ReflexionSetup:
-    """What the graph's maker chose. An evaluator or reflector given here outranks the context."""
+class ReflexionResources:
+    actor: Resources
+    evaluator: Critic
+    reflector: Model
+
+    @property
+    def topic(self) -> str:
+        """Lessons pass only between runs of the same task with the same tools."""
+        task = self.actor.task
+        return (
+            "code" if self.evaluator.code else " ".join([task.name or task.role, *sorted(self.actor.tools)])
+        )
+
+
+@dataclass
+class ReflexionSetup(GraphSetup[ReflexionContext, ReflexionResources]):
+    """An evaluator or reflector given here stands, whatever the context says."""
 
     actor: Setup = field(default_factory=Setup)
     evaluator: Critic | None = None
     reflector: Model | None = None
 
-    def settings(self, context: Any) -> dict[str, Any]:
-        own = checked(Trials, chosen(Trials, context))
-        return self.actor.settings(context) | own.model_dump() | {"trials": capped(own.trials)}
+    context_schema = ReflexionContext
 
-    def evaluator_for(self, settings: dict[str, Any]) -> Critic:
-        tests = checked(Trials, settings).tests
-        if self.evaluator or tests is None:
-            return self.evaluator or judge()
-        require_right_to_run_code()
-        return self_debug(tests)
+    def __post_init__(self) -> None:
+        self.defaults = self.actor.defaults
 
-    def reflector_for(self, settings: dict[str, Any]) -> Model:
-        name = checked(Trials, settings).reflector
-        return self.reflector or (
-            load_model(allowed_model(name)) if name else self.actor.resources(settings).model
+    def permitted(self, asked: ReflexionContext) -> ReflexionContext:
+        if asked.reflector and not self.reflector:
+            allowed_model(asked.reflector)
+        if asked.tests is not None and not self.evaluator:
+            require_right_to_run_code()
+        for_actor = dict(self.actor.permitted(asked))
+        return asked.model_copy(update=for_actor | {"trials": min(asked.trials, MAX_ROUNDS_SERVED)})
+
+    def resources_for(self, settings: ReflexionContext) -> ReflexionResources:
+        actor = self.actor.resources_for(settings)
+        return ReflexionResources(
+            actor,
+            self.evaluator or (judge() if settings.tests is None else self_debug(settings.tests)),
+            self.reflector or (load_model(settings.reflector) if settings.reflector else actor.model),
         )
 
     def writes_code(self, settings: dict[str, Any]) -> bool:
         return self.evaluator.code if self.evaluator else settings["tests"] is not None
-
-    def topic(self, settings: dict[str, Any]) -> str:
-        """Lessons pass only between runs of the same task with the same tools."""
-        if self.writes_code(settings):
-            return "code"
-        resources = self.actor.resources(settings)
-        return " ".join([resources.task.name or resources.task.role, *sorted(resources.tools)])
 
 
 def memory() -> Lessons | None:

@@ -6,7 +6,7 @@ from langchain_core.messages import AnyMessage
 from langgraph.channels import EphemeralValue
 from langgraph.graph import add_messages
 from langgraph.managed import RemainingSteps
-from pydantic import BaseModel, Field
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from thinkact.core.steps import Source, Status, Step, Usage
@@ -15,14 +15,12 @@ from thinkact.loop.policy import MAX_ROUNDS
 from thinkact.loop.settings import Context
 
 
-class Trials(BaseModel, frozen=True):
+class ReflexionContext(Context, frozen=True):
+    """The agent's settings, which hold for each attempt, and Reflexion's own."""
+
     trials: int = Field(default=3, gt=0, le=MAX_ROUNDS, description="The most attempts.")
     reflector: str | None = Field(default=None, description="The model that reflects, if not the agent's.")
     tests: str | None = Field(default=None, description="With tests, each attempt is a draft of Python.")
-
-
-class ReflexionContext(Trials, Context, frozen=True):
-    """The agent's settings, which hold for each attempt, and Reflexion's own."""
 
 
 class ReflexionOutput(TypedDict):

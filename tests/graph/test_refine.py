@@ -11,8 +11,10 @@ from scripted import Scripted, act, finish
 from thinkact import InputError, ModelError, refine
 from thinkact.cli.main import main
 from thinkact.critics.function import function_critic
+from thinkact.graph import react
 from thinkact.graph.refine import build_graph
 from thinkact.models import load_model
+from thinkact.nodes.refine.setup import RefineSetup
 
 TESTS = "assert double(0) == 0\nassert double(2) == 4\nassert double(3) == 6"
 
@@ -139,9 +141,13 @@ def test_an_empty_or_cut_off_draft_never_wins(reply):
     assert (result.answer, result.status) == ("whole", "step_limit")
 
 
+def graph_of(model, critic=None, **defaults):
+    return build_graph(RefineSetup(react.build_graph, load_model(model), critic, defaults))
+
+
 def test_a_person_answers_through_an_interrupt():
     model = Scripted("one", "two")
-    graph = build_graph(load_model(model)).copy({"checkpointer": InMemorySaver()})
+    graph = graph_of(model).copy({"checkpointer": InMemorySaver()})
     config = {"configurable": {"thread_id": "t"}}
     paused = graph.invoke({"request": "Count."}, config, context={"critic": "human"})
     assert paused["__interrupt__"][0].value["draft"] == "one"
@@ -160,7 +166,7 @@ def test_a_failed_run_goes_on_without_repeating_a_call():
 
 
 def test_the_graph_streams_async_and_a_thread_takes_a_second_request():
-    graph = build_graph(load_model(Scripted("one", "two")), function_critic(lambda draft: draft != "one"))
+    graph = graph_of(Scripted("one", "two"), function_critic(lambda draft: draft != "one"))
     graph.checkpointer, config = InMemorySaver(), {"configurable": {"thread_id": "t"}}
 
     async def nodes(start):
@@ -180,7 +186,7 @@ def test_the_graph_streams_async_and_a_thread_takes_a_second_request():
 @pytest.mark.parametrize("limit", [5, 6, 7, 25])
 def test_the_recursion_limit_ends_a_run_with_an_answer(limit):
     model = Scripted(*map(str, range(50)))
-    graph = build_graph(load_model(model), function_critic(lambda _: "More."), rounds=50)
+    graph = graph_of(model, function_critic(lambda _: "More."), rounds=50)
     assert graph.invoke({"request": "Count."}, {"recursion_limit": limit})["status"] == "step_limit"
 
 

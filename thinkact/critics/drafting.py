@@ -1,16 +1,38 @@
 """What the refine and reflexion graphs share: writing a draft, having it reviewed, and picking the best."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Literal, Required, cast
 
-from thinkact.core.steps import Status, Usage
+from typing_extensions import TypedDict
+
+from thinkact.core.steps import Source, Status, Step, Usage
 from thinkact.critics.base import Critic, Draft, Feedback
 from thinkact.models.base import Message, Model
 from thinkact.util.codeblocks import code_in
 from thinkact.util.text import printable, shorten
 
-Round = dict[str, Any]
-"""A draft's `answer`; then its `feedback`, `score` and `satisfied`, and whatever else its critic noted."""
+
+class Round(TypedDict, total=False):
+    """One draft or attempt, and what became of it."""
+
+    answer: Required[str]
+    fault: Literal["empty", "cut off", "refused"]
+    explanation: str
+    """Self-Debug's account of the code that failed."""
+    # From the critic
+    feedback: str
+    score: float | None
+    satisfied: bool
+    undecided: bool
+    sandbox: str
+    # From a run of the ReAct graph: Reflexion's attempt, or CRITIC's check
+    status: Status
+    trajectory: list[Step]
+    sources: list[Source]
+    details: dict[str, Any]
+    usage: Usage
+    lesson: str
+
 
 WRITE_TEXT = "Do what the request asks. Reply with the work itself, and no remarks about it."
 WRITE_CODE = "Write the Python that is asked for in one fenced block, with its imports and no example calls."
@@ -59,7 +81,7 @@ def write(
 
 
 def as_written(written: Round, critic: Critic) -> str:
-    return f"```python\n{written['answer']}\n```" if critic.code else str(written["answer"])
+    return f"```python\n{written['answer']}\n```" if critic.code else written["answer"]
 
 
 def reviewed(written: Round, draft: Draft, critic: Critic) -> tuple[Round, Usage]:
@@ -70,10 +92,10 @@ def reviewed(written: Round, draft: Draft, critic: Critic) -> tuple[Round, Usage
         "satisfied": feedback.satisfied,
         **({"undecided": True} if feedback.undecided else {}),
     }
-    return {**written, **verdict, **feedback.notes}, feedback.usage
+    return cast(Round, {**written, **verdict, **feedback.notes}), feedback.usage
 
 
-def verdict_on(last: Mapping[str, Any]) -> Status | None:
+def verdict_on(last: Round) -> Status | None:
     """The status with which this round ends the run, if it does."""
     if last.get("fault") == "refused":
         return "refused"

@@ -38,7 +38,8 @@ def resample(problem: Assignment) -> Result:
     among twice as many, since Self-Refine makes two calls a round.
     """
     first = solve("draft", problem)
-    drafts, spent = [{"answer": first.details["text"]}], first.usage
+    drafts: list[Round] = [{"answer": first.details["text"]}]
+    spent = first.usage
     tests = None if problem.tests is None else self_debug_on_examples(problem.tests)
     while True:
         if tests:
@@ -115,7 +116,7 @@ def _write(problem: Assignment, temperature: float | None = None) -> tuple[Round
 
 
 def _answer(problem: Assignment, written: Round) -> str:
-    text: str = written["answer"]
+    text = written["answer"]
     found = _ANSWER.findall(text) if problem.tests is None else []
     return ("".join(found[-1]).strip("*`_ ") or text) if found else text
 
