@@ -1,7 +1,9 @@
 """`thinkact eval`, on someone's own questions, through the real client and a mock server."""
 
 import json
+import random
 import re
+import resource
 import threading
 from xml.etree import ElementTree
 
@@ -11,7 +13,8 @@ from scripted import act, finish, thought
 
 from thinkact.cli.main import main
 from thinkact.evaluate.charts import bar_chart, line_chart
-from thinkact.evaluate.summary import compare, interval, summarize
+from thinkact.evaluate.paired import compare, compare_all, gap_interval
+from thinkact.evaluate.summary import interval, summarize
 
 
 def asked(request):
@@ -85,6 +88,53 @@ def test_other_settings_never_mix_with_old_results(evaluate, tmp_path, change):
     assert f"differs in {change}" in evaluate.stderr
     assert ("Be brief." in server.requests[-1].prompt) == (change == "options")
     assert len(list(evaluate.out.glob("*.jsonl"))) == 2
+
+
+def test_a_stored_run_opens_after_the_prompt_is_reworded(evaluate, monkeypatch):
+    with openai_server(right_on_evens) as server:
+        evaluate("--limit", "2")
+        (stored,) = evaluate.out.glob("*.jsonl")
+        before = stored.read_bytes()
+        monkeypatch.setattr("thinkact.tasks.qa.ROLE", "Answer in other words.")
+        summary = evaluate("--limit", "3")
+        assert (summary["n"], summary["earlier_prompt"], len(server.requests)) == (3, 2, 3)
+        assert "--current-prompt" in evaluate.stderr
+        assert "earlier wording of the prompt: 2 of react" in (evaluate.out / "report.html").read_text()
+        assert "earlier_prompt" not in evaluate("--limit", "3", "--current-prompt")
+        assert "earlier_prompt" not in evaluate("--limit", "3")
+    assert (len(server.requests), stored.read_bytes()) == (5, before)
+
+
+def test_a_full_disk_is_one_line_and_the_run_resumes(evaluate):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+
+    def fill_the_disk(request):
+        if asked(request) == 2:
+            (log,) = evaluate.out.glob("*.jsonl")
+            resource.setrlimit(resource.RLIMIT_FSIZE, (log.stat().st_size + 10, limits[1]))
+        return finish(asked(request))
+
+    try:
+        with openai_server(fill_the_disk):
+            evaluate("--limit", "3", "--concurrency", "1", code=1)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert re.search(r"thinkact: Cannot write \S+jsonl: .* run again to resume", evaluate.stderr)
+    with openai_server(lambda request: finish(asked(request))) as server:
+        assert evaluate("--limit", "3")["score"] == 1
+    assert 0 not in map(asked, server.requests)
+
+
+def test_the_table_and_the_report_tell_a_gap_from_noise(evaluate):
+    def right_if_it_thinks(request):
+        return finish(asked(request) if '"Thought"' in request.prompt else "no idea")
+
+    with openai_server(right_if_it_thinks):
+        methods = ["--method", "standard", "--method", "cot", "--method", "react"]
+        table = evaluate(*methods, "--limit", "8", as_json=False)
+    assert re.search(r"cot against standard +\+100.0 +\+48 to \+100 +8 +0 +0.008 +0.023 +better", table)
+    assert re.search(r"react against cot +\+0.0 +-20 to \+20 +0 +0 +1.000 +1.000 +may be noise", table)
+    assert "react against standard" in (evaluate.out / "report.html").read_text()
 
 
 def test_a_setting_that_the_method_ignores_costs_nothing(evaluate):
@@ -184,6 +234,20 @@ def test_intervals_and_the_sign_test_match_the_textbook():
     assert interval([1] * 270 + [0] * 230) == (0.4962, 0.5832)
     assert interval([0] * 10) == (0, 0.2775)
     assert compare([1] * 9 + [0, 1], [0] * 9 + [1, 1]) == {"better": 9, "worse": 1, "p": 22 / 1024}
+
+
+def test_a_gap_that_one_pair_would_show_can_be_noise_among_many():
+    scores = {"a": [0] * 6, "b": [1] * 6}
+    assert compare_all(scores)["b"]["a"]["verdict"] == "better"
+    assert compare_all(dict(reversed(scores.items())))["a"]["b"]["verdict"] == "worse"
+    pair = compare_all(scores | {"c": [1] * 6})["b"]["a"]
+    assert (pair["p"], pair["adjusted_p"], pair["verdict"]) == (1 / 32, 3 / 32, "noise")
+
+
+def test_the_interval_of_a_gap_holds_the_truth_about_95_times_in_100():
+    rng = random.Random(0)
+    intervals = [gap_interval(rng.choices([1, -1, 0], [25, 10, 65], k=50)) for _ in range(2000)]
+    assert 0.93 < sum(low <= 0.15 <= high for low, high in intervals) / 2000 < 0.97
 
 
 def test_scores_by_round_carry_an_early_end_forward():

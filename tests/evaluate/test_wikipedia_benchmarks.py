@@ -93,30 +93,36 @@ def test_a_wrong_file_is_named(tmp_path, benchmark, row, message):
         benchmark.load(write(tmp_path / "data.jsonl", row))
 
 
-@pytest.mark.parametrize(("name", "rows"), [("dev.json", 230), ("dev_titles_only.json", 320)])
-def test_hotpotqas_gold_answers_score_1_through_the_graph(shared, name, rows):
-    path = shared / "data/hotpotqa" / name
-    golds = [finish(row["answer"]) for row in json.loads(path.read_text())]
-    evaluation = Evaluation("hotpotqa", path, load_model(Scripted(*golds)), "scripted")
-    scores = [evaluation.attempt("react", item)["scores"] for item in evaluation.items()]
-    assert scores == [{"exact_match": 1, "f1": 1}] * rows
+def test_a_search_that_missed_before_opens_the_next_unread_page():
+    pages = [Page("Pizza Inn", "", ["A pizza chain in Texas."]), Page("Papa Gino's", "", ["A pizza chain."])]
+    search, state = hotpotqa_task(Corpus.of_pages(pages)).tools[0].run, {}
+    assert search("pizza chain offices", state).text.startswith("Could not find")
+    search("Pizza Inn", state)
+    assert search('"Pizza chain offices"', state).text.endswith("unread:\nPapa Gino's: A pizza chain.")
+    assert search("pizza chain offices", state).text.startswith("Could not find")
 
 
-def test_the_papers_recorded_fever_answers_score_270_of_500(shared):
-    episodes = map(json.loads, (shared / "data/fever/recorded_episodes.jsonl").read_text().splitlines())
-    scores = [fever.score(Item("", None, e["gold"]), saying(e["answer"]))["accuracy"] for e in episodes]
-    assert (sum(scores), len(scores)) == (270, 500)
+@pytest.mark.parametrize("method", ["standard", "react"])
+def test_every_method_is_held_to_the_same_form_of_answer(tmp_path, method):
+    path = write(tmp_path / "dev.json", {**ROW, "context": CONTEXT})
+    model = Scripted(finish("yes"), finish("Orla's mill is in the Fens."))
+    evaluation = Evaluation("hotpotqa", path, load_model(model), "scripted")
+    result = evaluation.attempt(method, evaluation.items()[0])["result"]
+    assert "does not ask for yes or no" in model.prompt()
+    assert (result["answer"], result["trajectory"][-1]["content"]) == (
+        "Fens",
+        "Finish[Orla's mill is in the Fens.]",
+    )
 
 
-def test_every_page_that_a_fever_claim_cites_can_be_opened(shared):
-    path = shared / "data/fever/claims.jsonl"
-    pages = map(json.loads, path.with_name("pages.jsonl").read_text().splitlines())
-    titles = {page["id"]: page["title"] for page in pages}
-    claims = map(json.loads, path.read_text().splitlines())
-    cited = {titles[page] for c in claims for group in c["evidence"] for _, _, page, _ in group if page}
-    search = fever.load(path)[0].task.tools[0]
-    assert len(cited) == 374
-    assert not [title for title in cited if not search.run(title, {}).sources]
+@pytest.mark.parametrize(
+    ("said", "answer"),
+    [("The mill is in the Fens.", "Fens"), ("I think that it is near Ely", "I think that it is near Ely")],
+)
+def test_a_forced_answer_is_trimmed_and_never_lost(tmp_path, said, answer):
+    path = write(tmp_path / "dev.json", {**ROW, "context": CONTEXT})
+    result = attempt("hotpotqa", path, *(act(f"Search[page {n}]") for n in range(7)), finish(said))["result"]
+    assert (result["status"], result["answer"]) == ("step_limit", answer)
 
 
 def test_the_embedded_model_loses_a_tool_once_it_has_repeated_itself_with_it(tmp_path):

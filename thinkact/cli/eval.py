@@ -46,6 +46,7 @@ def register(commands: Any) -> None:
     add("--max-steps", type=count, metavar="N", help="model calls for one question")
     add("--context-window", type=count, metavar="N", help="the model's, in tokens, if it is not known")
     add("--concurrency", type=count, metavar="N", help="episodes at once (default: 4; local: 1)")
+    add("--current-prompt", action="store_true", help="redo episodes made before the prompt was reworded")
     add("--export", type=Path, metavar="FILE", help="write the successful episodes as chat JSON Lines")
     parser.set_defaults(run=run)
 
@@ -83,6 +84,9 @@ def run(args: argparse.Namespace) -> None:
         lines = dict.fromkeys(json.dumps(chat) + "\n" for chat in chats)
         write_file(args.export, "".join(lines))
         print(f"Exported {len(lines)} conversations: {args.export}", file=sys.stderr)
+    if earlier := sum(summary.get("earlier_prompt", 0) for summary in summaries):
+        notice = "%d stored episodes were made before the prompt was reworded. --current-prompt redoes them."
+        logging.getLogger("thinkact").warning(notice, earlier)
     _tell_of_errors([outcome for method in methods for outcome in outcomes[method]])
 
 
@@ -104,7 +108,15 @@ def _evaluation(args: argparse.Namespace) -> "Evaluation":
     checked(Context, options)
     name = args.model or default_model()
     return Evaluation(
-        args.task, data, load_model(name), name, options, args.samples, args.rounds, args.corpus
+        args.task,
+        data,
+        load_model(name),
+        name,
+        options,
+        args.samples,
+        args.rounds,
+        args.corpus,
+        not args.current_prompt,
     )
 
 

@@ -48,11 +48,22 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # The reader has gone, as `head` does. Python flushes once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # The reader has gone, as `head` does.
+        _abandon_stdout()
         return 0
+    except OSError as error:  # Such as a full disk, under standard output too.
+        print(f"thinkact: {printable(str(error))}", file=sys.stderr)
+        _abandon_stdout()
+        return 1
     return exit_code or 0
+
+
+def _abandon_stdout() -> None:
+    """Python flushes it once more as it exits, and would report that failure too."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _show_only_our_notices() -> None:

@@ -4,14 +4,14 @@ import hashlib
 import json
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NotRequired
 
-from filelock import FileLock, Timeout
 from typing_extensions import TypedDict
 
-from thinkact.errors import InputError
+from thinkact.errors import InputError, ThinkactError
+from thinkact.util.lock import locked
 
 VERSION = 1
 
@@ -31,6 +31,8 @@ class ScoredEpisode(TypedDict):
     """The method was told how its attempts scored."""
     result: dict[str, Any] | None
     error: str | None
+    earlier_prompt: NotRequired[bool]
+    """It was read from a run whose prompt was worded otherwise."""
 
 
 class Log:
@@ -41,24 +43,24 @@ class Log:
         self.path = folder / f"{settings['task']}-{settings['method']}-{digest(self.settings)[:8]}.jsonl"
 
     @contextmanager
-    def opened(self) -> Iterator[dict[str, ScoredEpisode]]:
+    def opened(self, earlier_prompts: bool = True) -> Iterator[dict[str, ScoredEpisode]]:
         """Holds the file against other processes, and gives the outcomes that it has, by key."""
-        lock = FileLock(self.path.with_name(f".{self.path.stem}.lock"), timeout=0)
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            lock.acquire()
-        except Timeout as error:
-            raise InputError(f"Another run is writing {self.path}. Wait, or use another --out.") from error
-        except OSError as error:
-            raise InputError(f"Cannot write in {self.path.parent}: {error.strerror}.") from error
-        try:
-            yield self._read()
-        finally:
-            lock.release()
+        busy = InputError(f"Another run is writing {self.path}. Wait, or use another --out.")
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(locked(self.path.with_name(f".{self.path.stem}.lock"), busy=busy))
+                saved = (self._with_earlier_prompts() if earlier_prompts else {}) | self._read()
+            except OSError as error:
+                raise InputError(f"Cannot write in {self.path.parent}: {error.strerror}.") from error
+            yield saved
 
     def append(self, entry: ScoredEpisode | dict[str, Any]) -> None:
-        with self.path.open("a", encoding="utf-8") as file:
-            file.write(json.dumps(entry, default=str) + "\n")
+        try:
+            with self.path.open("a", encoding="utf-8") as file:
+                file.write(json.dumps(entry, default=str) + "\n")
+        except OSError as error:
+            remedy = "The episodes so far are kept: free some room, and run again to resume."
+            raise ThinkactError(f"Cannot write {self.path}: {error.strerror}. {remedy}") from error
 
     def _read(self) -> dict[str, ScoredEpisode]:
         data = self.path.read_bytes() if self.path.exists() else b""
@@ -74,23 +76,57 @@ class Log:
         settings, *lines = whole.splitlines()
         if _object(settings) != self.settings:
             raise InputError(f"{self.path} has another version or other settings. Move it, and run again.")
-        outcomes: list[Any] = [_object(line) for line in lines]
+        return _episodes(lines)
+
+    def _with_earlier_prompts(self) -> dict[str, ScoredEpisode]:
+        """The episodes of runs that differ from this one in nothing but the prompt. The latest stands."""
         return {
-            outcome["key"]: outcome
-            for outcome in outcomes
-            if outcome.keys() >= ScoredEpisode.__required_keys__
+            key: {**episode, "earlier_prompt": True}
+            for path, differing in self._others().items()
+            if differing == ["prompt"]
+            for key, episode in _episodes(path.read_bytes().splitlines()[1:]).items()
+            if not episode["error"]
         }
 
     def _tell_of_other_settings(self) -> None:
-        for path in sorted(self.path.parent.glob(f"{self.path.stem[:-8]}{'[0-9a-f]' * 8}.jsonl"))[-1:]:
-            with path.open("rb") as file:
-                other = _object(file.readline())
-            differing = ", ".join(name for name, value in self.settings.items() if other.get(name) != value)
-            logging.getLogger("thinkact").warning(f"Starting afresh: {path.name} differs in {differing}.")
+        others = self._others()
+        if others and ["prompt"] not in others.values():
+            path, differing = others.popitem()
+            logging.getLogger("thinkact").warning(
+                f"Starting afresh: {path.name} differs in {', '.join(differing)}."
+            )
+
+    def _others(self) -> dict[Path, list[str]]:
+        """The other runs of this task and method, oldest first, and the settings in which each differs."""
+        runs = _runs(self.path.parent, f"{self.path.stem[:-8]}{'[0-9a-f]' * 8}")
+        return {
+            path: [name for name in self.settings | other if other.get(name) != self.settings.get(name)]
+            for path, other in runs.items()
+            if path != self.path
+        }
+
+
+def first_prompt_in(folder: Path) -> str | None:
+    """The digest of the prompt with which the folder's oldest run was made."""
+    return next((settings.get("prompt") for settings in _runs(folder, "*").values()), None)
 
 
 def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
+
+
+def _runs(folder: Path, name: str) -> dict[Path, dict[str, Any]]:
+    """Each matching run's settings, oldest first."""
+    runs = {}
+    for path in sorted(folder.glob(f"{name}.jsonl"), key=lambda path: path.stat().st_mtime_ns):
+        with path.open("rb") as file:
+            runs[path] = _object(file.readline())
+    return runs
+
+
+def _episodes(lines: list[bytes]) -> dict[str, ScoredEpisode]:
+    episodes: list[Any] = [_object(line) for line in lines]
+    return {one["key"]: one for one in episodes if one.keys() >= ScoredEpisode.__required_keys__}
 
 
 def _object(line: bytes) -> dict[str, Any]:

@@ -12,9 +12,10 @@ from typing import Any
 from thinkact.core.steps import Usage, add_usage
 from thinkact.errors import InputError, ModelError, ThinkactError
 from thinkact.evaluate.base import Item
-from thinkact.evaluate.log import digest
+from thinkact.evaluate.log import digest, first_prompt_in
+from thinkact.evaluate.paired import compare, verdict
 from thinkact.evaluate.runner import Evaluation
-from thinkact.evaluate.summary import compare, interval, score_of
+from thinkact.evaluate.summary import interval, score_of
 from thinkact.loop.settings import Context, checked
 from thinkact.problems.base import Problem, as_text
 from thinkact.util.records import read_records
@@ -22,7 +23,6 @@ from thinkact.util.text import shorten
 
 EXAMPLES = 3
 LONGEST_INSTRUCTION = 4000
-SIGNIFICANT = 0.05
 GRAMMAR = r'root ::= "<instruction>" [A-Z] [^<>\x00-\x1f]{10,200} "</instruction>"'
 
 _TAGGED = re.compile(r"<instruction>((?:(?!<instruction>).)*?)</instruction>", re.DOTALL | re.IGNORECASE)
@@ -49,12 +49,16 @@ class PromptSearch:
             request="Keep it short and general, and put it between <instruction> and </instruction>.",
             grammar=GRAMMAR,
             perfect=1.0,
-            data=self.identity(),
+            data=self.identity(folder),
         )
 
-    def identity(self) -> str:
+    def identity(self, folder: Path | None = None) -> str:
+        """A search that `folder` holds stays the same one when the task's prompt is reworded."""
+        settings = self.evaluation.settings(self.method, self.train[0])
+        if folder and (prompt := first_prompt_in(folder / "episodes" / digest(self.start))):
+            settings["prompt"] = prompt
         items = [[[item.question, item.gold] for item in split] for split in (self.train, self.test)]
-        return digest([self.evaluation.settings(self.method, self.train[0]), self.start, items])
+        return digest([settings, self.start, items])
 
     def expected_calls(self, proposals: int) -> str:
         episodes = (1 + proposals) * len(self.train) + 2 * len(self.test)
@@ -77,7 +81,7 @@ class PromptSearch:
             "start": {"score": fmean(before), "interval": list(interval(before))},
             "best": {"score": fmean(after), "interval": list(interval(after))},
             **paired,
-            "verdict": "unchanged" if winner == self.start else _verdict(paired),
+            "verdict": "unchanged" if winner == self.start else verdict(paired, paired["p"]),
         }
 
     def _scores(
@@ -164,9 +168,3 @@ def _example_calls(item: Item, method: str) -> int:
     if method in ("standard", "cot") or not item.task.examples:
         return 1
     return round(fmean(example.count("\nAction:") for example in item.task.examples))
-
-
-def _verdict(paired: dict[str, Any]) -> str:
-    if paired["p"] >= SIGNIFICANT:
-        return "noise"
-    return "better" if paired["better"] > paired["worse"] else "worse"

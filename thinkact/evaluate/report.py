@@ -8,8 +8,9 @@ import jinja2
 
 from thinkact.evaluate.charts import bar_chart, line_chart
 from thinkact.evaluate.log import ScoredEpisode
+from thinkact.evaluate.paired import SIGNIFICANT, compare_all
 from thinkact.evaluate.runner import Evaluation
-from thinkact.evaluate.summary import compare, failure, score_of, summarize
+from thinkact.evaluate.summary import failure, score_of, summarize
 
 Summary = dict[str, Any]
 
@@ -23,19 +24,21 @@ class ReportTable:
 
 
 def summaries_of(evaluation: Evaluation, outcomes: Mapping[str, Sequence[ScoredEpisode]]) -> list[Summary]:
-    """One for each method. Each after the first is also compared with the first."""
+    """One for each method. Each after the first is also compared with those before it."""
     measures = evaluation.benchmark.measures
     run = {"task": evaluation.task, "data": evaluation.data.name, "model": evaluation.model_name}
     summaries = [{**run, "method": method, **summarize(outcomes[method], measures)} for method in outcomes]
-    first, *others = ([score_of(outcome, measures) for outcome in each] for each in outcomes.values())
-    for summary, scores in zip(summaries[1:], others, strict=True):
-        summary["against_first"] = compare(scores, first)
+    against = compare_all({name: [score_of(one, measures) for one in outcomes[name]] for name in outcomes})
+    for summary in summaries[1:]:
+        summary["against"] = against[summary["method"]]
+        first = summary["against"][summaries[0]["method"]]
+        summary["against_first"] = {name: first[name] for name in ("better", "worse", "p")}
     return summaries
 
 
 def grids(summaries: Sequence[Summary]) -> list[ReportTable]:
     """The tables that have something to show."""
-    every = [table(summaries) for table in (_scores, _failures, _pairs, _groups, _rounds)]
+    every = [table(summaries) for table in (_scores, _pairs, _failures, _groups, _rounds)]
     return [grid for grid in every if grid.rows and len(grid.header) > 1]
 
 
@@ -78,6 +81,8 @@ def _scores(summaries: Sequence[Summary]) -> ReportTable:
     note = "Calls, tokens and seconds are means for one episode."
     if any(s["saw_gold"] for s in summaries):
         note += " * Was told from the gold answer whether each attempt was right."
+    if earlier := [f"{s['earlier_prompt']} of {s['method']}" for s in summaries if "earlier_prompt" in s]:
+        note += f" Episodes made with an earlier wording of the prompt: {', '.join(earlier)}."
     header = ["method", _words(first), "95% interval", *map(_words, others), "calls", "tokens", "seconds"]
     return ReportTable("Scores", header, rows, note)
 
@@ -90,14 +95,24 @@ def _failures(summaries: Sequence[Summary]) -> ReportTable:
 
 def _pairs(summaries: Sequence[Summary]) -> ReportTable:
     rows = [
-        [s["method"], str(pair["better"]), str(pair["worse"]), f"{pair['p']:.3f}"]
+        [
+            f"{s['method']} against {baseline}",
+            f"{100 * pair['gap']:+.1f}",
+            "{:+.0f} to {:+.0f}".format(*(100 * end for end in pair["interval"])),
+            str(pair["better"]),
+            str(pair["worse"]),
+            *(f"{p:.3f}" if p >= 0.001 else "<0.001" for p in (pair["p"], pair["adjusted_p"])),
+            "may be noise" if pair["verdict"] == "noise" else pair["verdict"],
+        ]
         for s in summaries
-        if (pair := s.get("against_first"))
+        for baseline, pair in s.get("against", {}).items()
     ]
-    note = "By the sign test. With p above 0.05, the difference may well be noise."
-    return ReportTable(
-        f"Item by item, against {summaries[0]['method']}", ["method", "better", "worse", "p"], rows, note
+    header = ["pair", "gap", "95% interval", "better", "worse", "p", "adjusted p", "verdict"]
+    note = (
+        "The gap is in points; better and worse count items. p is the sign test's. "
+        f"A verdict needs it below {SIGNIFICANT} once adjusted for the number of pairs (Holm)."
     )
+    return ReportTable("Item by item", header, rows, note)
 
 
 def _groups(summaries: Sequence[Summary]) -> ReportTable:

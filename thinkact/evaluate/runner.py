@@ -42,6 +42,8 @@ class Evaluation:
     rounds: int = Assignment.rounds
     corpus: str | None = None
     """A path, or "wikipedia": what Search reads in place of the data set's own pages."""
+    earlier_prompts: bool = True
+    """Stored episodes still count if the task's prompt has since been reworded."""
 
     @property
     def benchmark(self) -> Benchmark:
@@ -98,7 +100,7 @@ class Evaluation:
 
         log = Log(folder, self.settings(method, items[0]))
         # This pool's threads are daemons, so Ctrl-C does not wait for the episodes under way.
-        with log.opened() as saved, ThreadPool(concurrency) as pool:
+        with log.opened(self.earlier_prompts) as saved, ThreadPool(concurrency) as pool:
             new = [index for index, key in enumerate(keys) if key not in saved]
             failed = [index for index, key in enumerate(keys) if key in saved and saved[key]["error"]]
             for key in keys:
@@ -179,7 +181,8 @@ def _keys(items: Sequence[Item]) -> list[str]:
 
 
 def _result(outcome: ScoredEpisode) -> Result | None:
-    return Result(**outcome["result"]) if outcome["result"] else None
+    """None from an earlier prompt, which would be stored again as part of an episode with this one."""
+    return Result(**outcome["result"]) if outcome["result"] and "earlier_prompt" not in outcome else None
 
 
 def _until_broken(outcomes: Iterator[ScoredEpisode]) -> Iterator[ScoredEpisode]:

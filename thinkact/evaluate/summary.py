@@ -21,14 +21,6 @@ def interval(scores: Sequence[float]) -> tuple[float, float]:
     return max(0.0, round(low, 4)), min(1.0, round(high, 4))
 
 
-def compare(scores: Sequence[float], baseline: Sequence[float]) -> dict[str, Any]:
-    """On how many of the same items `scores` is better and worse, and the sign test's two-sided p."""
-    better = sum(new > old for new, old in zip(scores, baseline, strict=True))
-    worse = sum(new < old for new, old in zip(scores, baseline, strict=True))
-    tail = sum(math.comb(better + worse, k) for k in range(min(better, worse) + 1))
-    return {"better": better, "worse": worse, "p": min(1.0, 2 * tail / 2 ** (better + worse))}
-
-
 def score_of(outcome: ScoredEpisode, measures: Sequence[str]) -> float:
     return outcome["scores"][measures[0]]
 
@@ -54,6 +46,8 @@ def summarize(outcomes: Sequence[ScoredEpisode], measures: Sequence[str]) -> dic
         "usage": add_usage(*(outcome["result"]["usage"] for outcome in outcomes if outcome["result"])),
         "saw_gold": any(outcome["saw_gold"] for outcome in outcomes),
     }
+    if earlier := sum("earlier_prompt" in outcome for outcome in outcomes):
+        summary["earlier_prompt"] = earlier
     if any(outcome["round_scores"] for outcome in outcomes):
         summary["rounds"] = _rounds(outcomes, measures)
     return summary

@@ -9,6 +9,7 @@ from thinkact.core.grammar import AllowedAction
 from thinkact.core.steps import FINISH
 from thinkact.core.task import Episode, Task
 from thinkact.methods.base import Assignment
+from thinkact.tasks.short_answers import check_form
 
 NO_TOOLS = "This time you have no tools. Answer from what you know, with Finish."
 
@@ -44,15 +45,16 @@ def without_thoughts(task: Task) -> Task:
 def without_tools(task: Task) -> Task:
     if not task.tools:
         return replace(task, thoughts="always")
-    # The check and the presentation may rest on what the tools returned, so they go too.
+    # A check may rest on what the tools returned. One of form alone stays, so that methods compare fairly.
+    is_of_form = task.check is check_form
     return replace(
         task,
         role=f"{task.role}\n{NO_TOOLS}",
         tools=(),
         examples=[_conclusion(example) for example in task.examples if _FINISH_STEP in example],
         thoughts="always",
-        check=None,
-        present=None,
+        check=task.check if is_of_form else None,
+        present=task.present if is_of_form else None,
         moves=task.moves and _only_finish(task.moves),
         guided=task.guided and without_tools(task.guided),
     )

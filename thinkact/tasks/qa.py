@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from thinkact.core.grammar import AllowedAction
 from thinkact.core.steps import FINISH, observed
 from thinkact.core.task import Episode, Task
+from thinkact.tasks.short_answers import check_form, present_short
 from thinkact.tools.base import Tool
 from thinkact.tools.library.pages import suggested_titles
 
@@ -29,7 +30,7 @@ _TRAILING_ZEROS = re.compile(r"(\.\d*[1-9])0+$|\.0+$")
 
 
 def qa_task() -> Task:
-    return Task(ROLE, examples=EXAMPLES, moves=short_moves(()))
+    return Task(ROLE, examples=EXAMPLES, check=check_form, present=present_short, moves=short_moves(()))
 
 
 def short_moves(

@@ -41,7 +41,7 @@ class Library(Protocol):
 
 
 def page_tools(library: Library) -> list[Tool]:
-    """The state holds only the open page's title and Lookup's place in it, so a run resumes anywhere."""
+    """The state holds only titles, missed searches and Lookup's place, so a run resumes anywhere."""
 
     def search(query: str, state: dict[str, Any]) -> ToolResult:
         page = library.open(query) or (library.open(_bare(query)) if _bare(query) != query else None)
@@ -54,10 +54,19 @@ def page_tools(library: Library) -> list[Tool]:
             same = [match for match in matches if match.title.casefold() == _bare(query).casefold()]
             page = library.open(same[0].title) if same else None
             if page is None:
-                return _suggestions(query, [match for match in matches if match not in same] or matches)
-        state["page"] = {"title": page.title}
-        opening = join_sentences(page.sentences[:OPENING_SENTENCES]) or "The page is empty."
-        return ToolResult(f"{page.title}: {opening}", [_source(page)])
+                return missed(query, [match for match in matches if match not in same] or matches, state)
+        return _opened(page, state)
+
+    def missed(query: str, matches: Sequence[Match], state: dict[str, Any]) -> ToolResult:
+        """The same list twice would tell nothing, so a search that missed before opens a page from it."""
+        words, misses = fold(_bare(query)), state.setdefault("missed", [])
+        if words not in misses:
+            misses.append(words)
+            return _suggestions(query, matches)
+        unread = (library.open(m.title) for m in matches if m.title not in state.get("opened", ()))
+        if page := next(filter(None, unread), None):
+            return _opened(page, state, f"There is still no page [{query}]. The nearest that is unread:\n")
+        return _suggestions(query, matches)
 
     def lookup(text: str, state: dict[str, Any]) -> ToolResult:
         place = state.get("page")
@@ -98,6 +107,13 @@ def suggested_titles(observation: str) -> list[str]:
     """Those that a Search listed in place of a page."""
     listed = re.match(r"Could not find one page for .*?\. Similar: \[(.*)\]\.", observation)
     return listed[1].split("], [") if listed else []
+
+
+def _opened(page: Page, state: dict[str, Any], preface: str = "") -> ToolResult:
+    state["page"] = {"title": page.title}
+    state["opened"] = sorted({*state.get("opened", ()), page.title})
+    opening = join_sentences(page.sentences[:OPENING_SENTENCES]) or "The page is empty."
+    return ToolResult(f"{preface}{page.title}: {opening}", [_source(page)])
 
 
 def _suggestions(query: str, matches: Sequence[Match]) -> ToolResult:

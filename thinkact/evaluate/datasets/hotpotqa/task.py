@@ -2,6 +2,7 @@
 
 from thinkact.core.task import Task
 from thinkact.tasks.qa import short_moves
+from thinkact.tasks.short_answers import check_form, present_short
 from thinkact.tools.library.pages import Library, page_tools
 
 ROLE = (
@@ -52,4 +53,12 @@ MAX_ACTIONS = 7
 
 def hotpotqa_task(library: Library) -> Task:
     tools = page_tools(library)
-    return Task(ROLE, tools, EXAMPLES, max_actions=MAX_ACTIONS, moves=short_moves(tools))
+    return Task(
+        ROLE,
+        tools,
+        EXAMPLES,
+        check=check_form,
+        present=present_short,
+        max_actions=MAX_ACTIONS,
+        moves=short_moves(tools),
+    )
