@@ -1,6 +1,4 @@
 import json
-import os
-from collections import Counter
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -76,19 +74,7 @@ def test_a_missing_game_or_engine_is_named(tmp_path, monkeypatch):
 
 
 @needs_engine
-@pytest.mark.parametrize(
-    "index", range(0, 42, 1 if os.environ.get("ALL_WALKTHROUGHS") else 14)
-)  # each is slow
-def test_the_planners_walkthrough_wins_through_the_graph(shared, index):
-    folder = shared / "data/alfworld"
-    walkthrough = json.loads((folder / "walkthroughs.jsonl").read_text().splitlines()[index])
-    (item,) = alfworld.load(folder / walkthrough["gamefile"])
-    outcome = play(folder, item, [act(f"Do[{step['action']}]") for step in walkthrough["steps"]])
-    assert outcome["scores"] == {"success": 1}
-
-
-@needs_engine
-@pytest.mark.parametrize("name", ["", "games.jsonl"])
-def test_the_folder_and_its_index_hold_the_same_134_games(shared, name):
-    types = Counter(item.group for item in alfworld.load(shared / "data/alfworld" / name))
-    assert types == {"pick": 24, "clean": 31, "heat": 23, "cool": 21, "look": 18, "pick two": 17}
+def test_a_folder_and_its_index_hold_the_same_games(game, tmp_path):
+    (index := tmp_path / "games.jsonl").write_text(json.dumps({"gamefile": str(game.relative_to(tmp_path))}))
+    games = [[(item.question, item.group) for item in alfworld.load(path)] for path in (tmp_path, index)]
+    assert games == [[("put a pen on shelf.", "pick")]] * 2

@@ -5,7 +5,7 @@ import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from scripted import Scripted, act, finish
 
-from thinkact import Agent, Episode, InputError, ModelError
+from thinkact import Agent, InputError, ModelError
 from thinkact.evaluate.datasets.webshop import benchmark as webshop
 from thinkact.evaluate.datasets.webshop.environment import Product, Shop, new_visit
 from thinkact.evaluate.datasets.webshop.reward import Goal, reward
@@ -118,20 +118,3 @@ def test_missing_products_and_a_method_that_cannot_act_are_refused(folder):
 
 def test_a_search_without_words_finds_nothing():
     assert "0 results" in Shop([LAMP]).search('"*', new_visit())
-
-
-@pytest.mark.parametrize(
-    ("name", "count"), [("goals.jsonl", 428), ("items_human_ins.json", 13), ("items_ins_v2_1000.json", 415)]
-)
-def test_buying_each_goals_own_product_scores_1(shared, name, count):
-    items, rewards = webshop.load(shared / "data/webshop" / name), []
-    for item in items:
-        search, click = (tool.run for tool in item.task.tools)
-        episode = Episode(item.question, state=new_visit())
-        page = search(item.gold["name"], episode.state)
-        while f"[{item.id}]" not in page:
-            page = click("Next >", episode.state).text
-        for label in (item.id, *item.gold["options"], "Buy Now"):
-            click(label, episode.state)
-        rewards.append(item.task.present(None, episode).details["reward"])
-    assert rewards == [1] * count

@@ -1,12 +1,10 @@
 import json
 from fractions import Fraction
-from types import SimpleNamespace
 
 import pytest
 from scripted import Scripted, act, finish
 
 from thinkact import InputError
-from thinkact.evaluate import named_benchmark
 from thinkact.evaluate.datasets.gsm8k.task import final_number
 from thinkact.evaluate.runner import Evaluation
 from thinkact.evaluate.summary import summarize
@@ -131,16 +129,3 @@ def test_a_row_that_cannot_be_scored_is_named(attempt, task, change, cause):
 )
 def test_the_final_number_is_found(text, number):
     assert final_number(text) == number
-
-
-@pytest.mark.parametrize(
-    ("task", "file", "field"),
-    [("humaneval", "HumanEval.jsonl", "canonical_solution"), ("mbpp", "sanitized-mbpp.json", "code")],
-)
-def test_the_first_reference_solutions_pass(shared, task, file, field):
-    """benchmarks/sandbox_references.py runs them all."""
-    from thinkact.util.records import read_records
-
-    benchmark, path = named_benchmark(task), shared / "data" / "code" / file
-    for item, record in list(zip(benchmark.load(path), read_records(path), strict=True))[:2]:
-        assert benchmark.score(item, SimpleNamespace(answer=record.get(field))) == {"pass@1": 1}
