@@ -1,6 +1,7 @@
 """Real servers in processes of their own, on loopback and free ports."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -20,7 +21,7 @@ def free_port():
 
 
 @contextmanager
-def running(command, folder, **env):
+def running(command, folder, stop=signal.SIGTERM, **env):
     """The server's address. A module's fixture is made before `isolated`, so this isolates for itself."""
     private = ("THINKACT_", "AWS_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")
     env = {
@@ -46,7 +47,7 @@ def running(command, folder, **env):
             time.sleep(0.2)
         yield url
     finally:
-        server.terminate()
+        server.send_signal(stop)
         try:
             server.wait(20)
         finally:

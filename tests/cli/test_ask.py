@@ -169,9 +169,9 @@ def work(name):
         file.write(name)
     time.sleep(0 if resuming or name != "c" else 100)
 replies = [finish("ok")] if resuming else [act("work[a]"), act("work[b]", "work[c]")]
-with open_threads() as threads:
+with open_threads() as threads, threads.running("t", "?", {}) as thread:
     agent = Agent(Scripted(*replies), tools=[work], checkpointer=threads.checkpointer)
-    print(agent.resume("t").answer if resuming else agent.ask("?", thread="t"))
+    print(agent.resume(thread).answer if resuming else agent.ask("?", thread=thread))
 """
 
 

@@ -1,9 +1,12 @@
 """What the release stored opens whole, and goes on. test_server.py has the server's part."""
 
 import json
+from sqlite3 import OperationalError
+from unittest.mock import Mock
 
 import pytest
-from released.record import BOISE, EVAL, LINEAR, play, run, search_words
+from filelock import FileLock
+from released.record import BOISE, EVAL, LINEAR, SERVED, play, run, search_words
 from scripted import finish
 
 from thinkact.cities.table import load_table
@@ -46,6 +49,52 @@ def test_a_run_that_had_not_ended_is_resumed(thread, answers, mock):
     assert [step["type"] for step in result["trajectory"]] == ["Thought", "Action", "Observation", "Action"]
     assert "reject" not in result["trajectory"][2]["content"]
     assert (len(mock.requests), [one["answer"] for one in results(thread)]) == (1, answers)
+
+
+def holders(folder, text):
+    return [path.name for path in folder.rglob("*") if path.is_file() and text in path.read_bytes()]
+
+
+@pytest.mark.parametrize("name", ["web", "killed"])
+def test_the_servers_conversations_go_on_here(name, shown, mock):
+    before = shown["conversations"][name]["results"]
+    play(mock, finish("Quite."))
+    assert run("ask", "Sure?", "--thread", SERVED[name]) == "Quite.\n"
+    assert results(SERVED[name])[:-1] == before and before[-1]["answer"] in mock.requests[0].prompt
+
+
+def test_nothing_deleted_before_or_after_the_migration_is_left(tmp_path):
+    home = tmp_path / "home"
+    assert holders(home, b"zeppelin") and holders(home, b"Rio Grande") and holders(home, b"Buckeye")
+    run("threads", "delete", SERVED["web"])
+    run("threads", "delete", "día de campo")
+    assert holders(home, b"zeppelin") + holders(home, b"Rio Grande") + holders(home, b"Buckeye") == []
+
+
+def test_the_servers_folder_waits_while_it_is_in_use_or_damaged(shown, tmp_path, capsys):
+    def listed():
+        return len(json.loads(run("threads", "--json")))
+
+    folder = tmp_path / "home/server"
+    with FileLock(folder / "lock"):
+        assert listed() == len(shown["list"])
+    pickled = folder / ".langgraph_api/.langgraph_checkpoint.2.pckl"
+    whole = pickled.read_bytes()
+    pickled.write_bytes(whole[:5000])
+    assert listed() == len(shown["list"]) and "cannot be read" in capsys.readouterr().err
+    pickled.write_bytes(whole)
+    assert listed() == len(shown["list"]) + 6
+
+
+def test_a_migration_that_fails_halfway_is_made_whole_next_time(shown, monkeypatch):
+    for step in ("tables.add_named_thread", "_import_thread"):
+        with monkeypatch.context() as patched:
+            patched.setattr(
+                f"thinkact.store.migrate.{step}", Mock(side_effect=OperationalError("disk is full"))
+            )
+            run("threads", exit_code=1)
+    test_threads_are_listed_and_exported_as_they_were(shown)
+    assert results(SERVED["web"]) == shown["conversations"]["web"]["results"]
 
 
 def test_lessons_are_listed_and_reach_the_next_attempt(shown, mock):

@@ -54,7 +54,7 @@ def test_the_routes(url):
     assert httpx.get(f"{url}/app/status").json()["model_loaded"] is True
 
 
-@pytest.mark.parametrize("name", ["city", "anns"])
+@pytest.mark.parametrize("name", ["city", "anns", "killed"])
 def test_a_conversation_is_listed_and_opens_whole(name, client, shown):
     [listed] = client.threads.search(metadata={"from": "page", "title": shown[name]["asked"]})
     assert (listed["thread_id"], listed["status"]) == (SERVED[name], "idle")

@@ -3,7 +3,7 @@
 import argparse
 import shlex
 import sys
-from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -83,13 +83,16 @@ def build_agent(options: Options, **keywords: Any) -> "Agent":
     from thinkact.models import load_model
 
     # As an object, the model also takes over a run that began on another.
-    return Agent(load_model(options["model"]), task=task_of(options), **agent_keywords(options), **keywords)
+    return Agent(
+        load_model(options.get("model")), task=task_of(options), **agent_keywords(options), **keywords
+    )
 
 
 class Conversation:
     def __init__(self, threads: "Threads", name: str, options: Options, verbose: bool) -> None:
         self._threads, self.name, self._options, self._verbose = threads, name, options, verbose
         self._agent = build_agent(options, checkpointer=threads.checkpointer)
+        self._agent.setup.defaults.update({key: options[key] for key in ("model", "task") if key in options})
 
     @classmethod
     def from_arguments(cls, threads: "Threads", args: argparse.Namespace) -> "Conversation":
@@ -98,30 +101,29 @@ class Conversation:
         return cls(threads, name, options, verbose=not args.quiet)
 
     def ask(self, question: str) -> "Result":
-        def begin() -> "Result":
-            self._threads.note(self.name, question, self._options)
-            return self._agent.ask(question, thread=self.name, verbose=self._verbose)
-
-        return self._to_the_end(begin)
+        return self._to_the_end(question)
 
     def resume(self) -> "Result":
-        return self._to_the_end(lambda: self._agent.resume(self.name, verbose=self._verbose))
+        return self._to_the_end(None)
 
-    def _to_the_end(self, begin: Callable[[], "Result"]) -> "Result":
+    def _to_the_end(self, question: str | None) -> "Result":
         way_back = f"To go on from here: thinkact threads resume {shlex.quote(self.name)}"
-        try:
-            with self._threads.claimed(self.name):
-                result = begin()
+        with self._threads.running(self.name, question, self._options) as thread:
+            try:
+                if question:
+                    result = self._agent.ask(question, thread=thread, verbose=self._verbose)
+                else:
+                    result = self._agent.resume(thread, verbose=self._verbose)
                 while result.status == "paused" and (decision := _decide(result.details["pending"])):
-                    result = self._agent.resume(self.name, decision, verbose=self._verbose)
-        except ModelError as error:
-            raise ModelError(f"{error} {way_back}") from error
-        except KeyboardInterrupt:
-            print(f"\nStopped. {way_back}", file=sys.stderr)
-            raise
+                    result = self._agent.resume(thread, decision, verbose=self._verbose)
+            except ModelError as error:
+                raise ModelError(f"{error} {way_back}") from error
+            except KeyboardInterrupt:
+                print(f"\nStopped. {way_back}", file=sys.stderr)
+                raise
         if result.status == "paused":
             print(f"\n{way_back}", file=sys.stderr)
-        return result
+        return replace(result, thread=self.name)
 
 
 def prompt_line(prompt: str) -> str | None:

@@ -1,21 +1,21 @@
 """Runs LangGraph's development server with thinkact's graphs, page and access rules."""
 
 import contextlib
-import logging
 import os
 import socket
-import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-from langgraph_api.cli import run_server  # type: ignore[import-untyped]
+from langgraph_api.cli import run_server
 
+from thinkact.critics.lessons import open_store
 from thinkact.errors import InputError, ThinkactError
 from thinkact.server.access import allowed_origins
 from thinkact.server.origins import LARGEST_REQUEST
+from thinkact.store.threads import open_threads
+from thinkact.util.database import naming_failures
 from thinkact.util.environment import data_folder
 
 # What langgraph.json lists, by module: an installed package has no such file.
@@ -52,50 +52,40 @@ def launch(host: str, port: int, on_ready: Callable[[Path], None]) -> None:
     os.environ["LANGGRAPH_NO_VERSION_CHECK"] = "true"
     os.environ["THINKACT_HOME"] = str(data_folder().resolve())
     cors = {"allow_origins": allowed_origins(), "allow_methods": ["*"], "allow_headers": ["*"]}
-    # The server keeps its state in the working folder, and logs to standard output.
-    with _state_folder() as folder, contextlib.chdir(folder):
-        log = folder / "server.log"
-        threading.Thread(
-            target=_when_listening, args=[host, port, lambda: on_ready(log)], daemon=True
-        ).start()
-        try:
-            with log.open("w", encoding="utf-8") as stream, contextlib.redirect_stdout(stream):
-                run_server(
-                    host,
-                    port,
-                    graphs=GRAPHS,
-                    n_jobs_per_worker=RUNS_AT_ONCE,
-                    auth={"path": "thinkact.server.auth:auth", "disable_studio_auth": True},
-                    http={
-                        "app": "thinkact.server.app:app",
-                        "cors": {**cors, "expose_headers": ["content-location"]},
-                        "disable_webhooks": True,
-                    },
-                    allow_blocking=True,
-                    timeout_graceful_shutdown=2,
-                )
-        except SystemExit:
-            raise ThinkactError(f"The server did not start. Its log says why: {log}") from None
-
-
-@contextlib.contextmanager
-def _state_folder() -> Iterator[Path]:
-    """Two servers in one folder would overwrite each other's conversations."""
-    folder = data_folder() / "server"
-    with contextlib.ExitStack() as stack:
-        try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            stack.enter_context(FileLock(folder / "lock", blocking=False))
-        except Timeout:
-            logging.getLogger("thinkact").warning(
-                "Another server is using %s, so this one's conversations will not be kept. "
-                "To keep them, give it its own THINKACT_HOME.",
-                folder,
+    with open_threads(), open_store():  # a damaged file is named now, not in the log
+        pass
+    log, scratch = data_folder() / "server" / "server.log", data_folder() / "server" / "scratch"
+    with naming_failures(log, OSError):
+        log.parent.mkdir(mode=0o700, exist_ok=True)
+        scratch.mkdir(exist_ok=True)
+        log.write_bytes(b"")
+    threading.Thread(target=_when_listening, args=[host, port, lambda: on_ready(log)], daemon=True).start()
+    try:
+        # The server writes in the working folder, and logs to standard output.
+        with (
+            contextlib.chdir(scratch),
+            log.open("a", encoding="utf-8") as stream,
+            contextlib.redirect_stdout(stream),
+        ):
+            run_server(
+                host,
+                port,
+                graphs=GRAPHS,
+                n_jobs_per_worker=RUNS_AT_ONCE,
+                auth={"path": "thinkact.server.auth:auth", "disable_studio_auth": True},
+                checkpointer={"backend": "custom", "path": "thinkact.server.persistence.checkpointer"},
+                store={"path": "thinkact.server.persistence.store"},
+                http={
+                    "app": "thinkact.server.persistence:app",
+                    "cors": {**cors, "expose_headers": ["content-location"]},
+                    "disable_webhooks": True,
+                },
+                disable_persistence=True,
+                allow_blocking=True,
+                timeout_graceful_shutdown=2,
             )
-            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="thinkact-")))
-        except OSError as error:
-            raise ThinkactError(f"Cannot use {folder}: {error.strerror}. Set THINKACT_HOME.") from None
-        yield folder
+    except SystemExit:
+        raise ThinkactError(f"The server did not start. Its log says why: {log}") from None
 
 
 def _when_listening(host: str, port: int, then: Callable[[], None]) -> None:

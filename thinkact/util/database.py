@@ -6,45 +6,49 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from filelock import FileLock
-
 from thinkact.errors import ThinkactError
+from thinkact.util.lock import locked
 
 Store = TypeVar("Store")
+
+
+class StoreError(ThinkactError, RuntimeError):  # LangGraph's server hides the messages of other kinds
+    """A file of the user's data cannot be read or written."""
 
 
 @contextmanager
 def open_database(
     path: Path, version: int, set_up: Callable[[sqlite3.Connection], Store], **options: Any
 ) -> Iterator[Store]:
-    """`set_up` creates what is missing. Any failure of the file, in the block too, is named in an error."""
-    try:
+    """`set_up` creates what is missing, and migrates. Any failure of the file, in the block too, is named."""
+    with naming_failures(path, OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(mode=0o600)
-    except OSError as error:
-        raise _unusable(path, error) from error
+    with (
+        naming_failures(path),
+        closing(sqlite3.connect(path, timeout=30, check_same_thread=False, **options)) as connection,
+    ):
+        with naming_failures(path, OSError), locked(path.with_suffix(".lock")):  # two may both be the first
+            (found,) = connection.execute("PRAGMA user_version").fetchone()
+            if found > version:
+                raise StoreError(f"{path} has format {found}, from a newer thinkact. Upgrade to open it.")
+            connection.execute("PRAGMA secure_delete = ON")
+            store = set_up(connection)
+            if found == 0:
+                connection.execute(f"PRAGMA user_version = {version}")
+        yield store
+
+
+@contextmanager
+def naming_failures(path: Path, kind: type[Exception] = sqlite3.Error) -> Iterator[None]:
     try:
-        with closing(sqlite3.connect(path, timeout=30, check_same_thread=False, **options)) as connection:
-            with FileLock(path.with_suffix(".lock")):  # two processes may both be the first
-                (found,) = connection.execute("PRAGMA user_version").fetchone()
-                if found > version:
-                    raise ThinkactError(
-                        f"{path} has format {found}, from a newer thinkact. Upgrade to open it."
-                    )
-                store = set_up(connection)
-                if found == 0:
-                    connection.execute(f"PRAGMA user_version = {version}")
-            yield store
-    except sqlite3.Error as error:
-        raise _unusable(path, error) from error
-
-
-def _unusable(path: Path, error: Exception) -> ThinkactError:
-    if type(error) is sqlite3.DatabaseError:
-        return ThinkactError(
-            f"{path} is damaged ({error}). It is left as it is: move it away to start afresh."
-        )
-    return ThinkactError(
-        f"Cannot use {path} ({error}). If the disk is full, free some room; or use another folder "
-        "(THINKACT_HOME holds threads and lessons). What was stored is kept."
-    )
+        yield
+    except kind as error:
+        if type(error) is sqlite3.DatabaseError:
+            raise StoreError(
+                f"{path} is damaged ({error}). It is left as it is: move it away to start afresh."
+            ) from error
+        raise StoreError(
+            f"Cannot use {path} ({error}). If the disk is full, free some room; or use another folder "
+            "(THINKACT_HOME holds threads and lessons). What was stored is kept."
+        ) from error
