@@ -35,7 +35,7 @@ any (no wishes)
 These are measures too: miles_to(Dayton, OH), for any US town or state; jobs(nurse) and pay(nurse), for \
 any job; income_tax(74000); left_over(74000) or left_over(nurse), which is high where pay goes furthest."""
 
-_KEY = r"\w+\([^()]*\)|\w+"
+_KEY = r"[a-zA-Z]\w*(?:\([^()]*\))?"
 _OP = r"<=|>=|==|!=|<|>|=|\bnot in\b|\bin\b"
 _LIMIT = re.compile(rf"({_KEY}) ?({_OP}) ?(.+)", re.I)
 _PREFERENCE = re.compile(rf"(?:(high|low)[ :])?({_KEY})(?:[ :=]+(high|low))?(?: ?[x*] ?(\d*\.?\d+))?", re.I)

@@ -53,11 +53,15 @@ def _summer_dew_point(packages: Packages, cities: pd.DataFrame, july_celsius: Ar
 
 
 def _sunshine(packages: Packages, cities: pd.DataFrame) -> Array:
-    """The mean of the four nearest cells, as single ones are noisy. The grid has none on small islands."""
+    """The mean of the four nearest cells, as single ones are noisy.
+
+    Hawaii's is unknown: a cell there spans both the wet side of an island and the dry.
+    """
     file = packages.wheel("pvcz", "pvcz/PVCZ-2019_ver0p2_world_PV_climate_stressors_and_zones.csv")
     cells = pd.read_csv(file, usecols=["lat", "lon", "GHI_mean"])
     miles, found = nearest(cities, cells.rename(columns={"lat": "latitude", "lon": "longitude"}), count=4)
-    return np.where(miles[:, 0] <= SUN_GRID_MILES, cells["GHI_mean"].to_numpy()[found].mean(axis=1), np.nan)
+    is_covered = (miles[:, 0] <= SUN_GRID_MILES) & (cities["state"] != "HI")
+    return np.where(is_covered, cells["GHI_mean"].to_numpy()[found].mean(axis=1), np.nan)
 
 
 def _fahrenheit(celsius: Array) -> Array:

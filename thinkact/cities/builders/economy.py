@@ -6,11 +6,11 @@ import pandas as pd
 
 from thinkact.cities.builders.nearby import nearest
 from thinkact.cities.builders.packages import Packages
-from thinkact.cities.builders.people import Shares
 from thinkact.cities.builders.places import NEW_ENGLAND
+from thinkact.cities.builders.rollup import Shares, main_counties
+from thinkact.cities.builders.taxes import NO_WAGE_TAX, sales_taxes
 from thinkact.cities.measures import MEASURES
 
-NO_WAGE_TAX = {"AK", "FL", "NH", "NV", "SD", "TN", "TX", "WA", "WY"}
 # Connecticut swapped its counties for planning regions in 2022, and the ZIP package has no metro for either.
 CONNECTICUT_METROS = {
     "09110": ("25540", "Hartford-West Hartford-East Hartford, CT"),
@@ -49,6 +49,7 @@ def economy_figures(
             "metro_population": metro.map(by_metro["population"].sum()),
             "rent_area": rent_area,
             "taxes_wages": ~cities["state"].isin(NO_WAGE_TAX),
+            "sales_tax_percent": cities["state"].map(sales_taxes(packages)),
             **{f"rent_{bedrooms}br": rent_area.map(rents[bedrooms]) for bedrooms in (1, 2, 3)},
             **{
                 str(key): ("metro " + metro).fillna(county).map(figures)
@@ -76,16 +77,13 @@ def _with_planning_regions(zips: pd.DataFrame, towns: pd.DataFrame) -> pd.DataFr
 def _counties(
     packages: Packages, cities: pd.DataFrame, shares: list[Shares], zips: pd.DataFrame
 ) -> list[str]:
-    """Of the counties that each city lies in, the one with most of its people."""
-    file = packages.wheel("policyengine_us", "policyengine_us/data/local_sales_tax/place_counties.csv")
-    lies_in = pd.read_csv(file, dtype=str).groupby("place_geoid")["county_fips"].agg(list)
+    """The one with most of each city's people."""
     counties = []
-    for code, city in zip(cities["code"], shares, strict=True):
+    for county, city in zip(main_counties(packages, cities), shares, strict=True):
         people: dict[str, float] = defaultdict(float)
         for area, share in city.items():
             people[zips["county_fips"][area]] += share * zips["population"][area]
-        candidates = [code[:5]] if len(code) == 10 else lies_in.get(code, list(people))
-        counties.append(max(candidates, key=people.__getitem__))
+        counties.append(county or max(people, key=people.__getitem__))
     return counties
 
 

@@ -23,13 +23,14 @@ _SQUEEZE = np.array([0.77, 1])
 def land_figures(packages: Packages, cities: pd.DataFrame) -> pd.DataFrame:
     terrain = Grid(packages, "1511/v2_{}")
     feet = terrain.read("1511/v2_topo") * FEET_PER_METRE
-    airfields = pd.read_csv(packages.wheel("airportsdata", "airportsdata/airports.csv"))
-    airfields = airfields.rename(columns={"lat": "latitude", "lon": "longitude"})
+    airfields = _airfields(packages)
     airfields = airfields[airfields["elevation"] != 0]  # Zero is the package's "not known".
     airfield_miles, airfield = nearest(cities, airfields)
     airports = _busy_airports(packages)
     airport_miles, airport = nearest(cities, airports)
     sea, lakes = _waters(packages)
+    shore = _open_shore(sea)
+    coast_miles, on_shore = nearest(cities, shore)
     return pd.DataFrame(
         {
             "elevation_ft": np.where(
@@ -40,12 +41,31 @@ def land_figures(packages: Packages, cities: pd.DataFrame) -> pd.DataFrame:
             "mountains_ft": [
                 _relief(terrain, feet, *at) for at in cities[["latitude", "longitude"]].to_numpy()
             ],
-            "coast_miles": nearest(cities, _open_shore(sea))[0],
+            "coast_miles": coast_miles,
+            "coast": _sea_at(shore.iloc[on_shore]),
             "great_lake_miles": nearest(cities, _open_shore(lakes))[0],
             "airport_miles": airport_miles,
             "airport": airports["iata"].to_numpy()[airport],
         }
     )
+
+
+def airport_positions(packages: Packages) -> pd.DataFrame:
+    """For the FAA's list of passengers, which has its own codes and no positions."""
+    airports = _airfields(packages).dropna(subset=["lid", "iata"])
+    return airports.loc[airports["country"] == "US", ["lid", "iata", "latitude", "longitude"]].round(3)
+
+
+def _airfields(packages: Packages) -> pd.DataFrame:
+    airfields = pd.read_csv(packages.wheel("airportsdata", "airportsdata/airports.csv"))
+    return airfields.rename(columns={"lat": "latitude", "lon": "longitude"})
+
+
+def _sea_at(shore: pd.DataFrame) -> Array:
+    """The Gulf of California counts as the Pacific, and Hudson Bay as the Atlantic."""
+    north, east = shore["latitude"], shore["longitude"]
+    west_of_florida = east < np.where(north < 26.5, -80.9, -81.9)
+    return np.select([east < -100, west_of_florida & (north < 31)], ["Pacific", "Gulf"], "Atlantic")
 
 
 def _relief(terrain: Grid, feet: Array, latitude: float, longitude: float) -> float:
