@@ -102,7 +102,7 @@ def test_a_figure_that_only_refresh_brings_is_never_assumed():
         ("region in New England", "list of states"),
         ("population = 5", "A range is two clauses"),
         ("compare Springfield | Denver", "Finish[Clarify"),
-        ("compare Moab, UT", "too small"),
+        ("compare Marfa, TX", "too small"),
         ("like Xyzzyville", "No US city"),
         ("somewhere nice and warm", "joined by semicolons"),
     ],

@@ -19,7 +19,7 @@ def cities():
 
 def test_the_table_covers_the_country_in_under_six_megabytes(cities):
     rows = load_table().rows
-    assert len(rows) == len(cities) == len({row["geoid"] for row in rows}) >= 2000
+    assert len(rows) == len(cities) == len({row["geoid"] for row in rows}) >= 6000
     assert {row["state"] for row in rows} == set(STATES)
     assert len(STATES) == 51
     assert sum(path.stat().st_size for path in DATA.iterdir()) < 6_000_000
@@ -46,7 +46,7 @@ def test_cities_go_by_their_everyday_names(cities):
     ("key", "low", "high"),
     [
         ("rent_2br", 500, 6000),
-        ("home_value", 30_000, 2_000_000),
+        ("home_value", 20_000, 2_000_000),
         ("household_income", 15_000, 250_000),
         ("weekly_wage", 600, 5000),
         ("median_age", 18, 80),
@@ -57,7 +57,11 @@ def test_cities_go_by_their_everyday_names(cities):
         ("precipitation_in", 2, 170),
         ("sunshine", 2, 7),
         ("coast_miles", 1, 1100),
-        *((key, 0, 100) for key in MEASURES if key.endswith("_percent") and key != "job_growth_percent"),
+        *(
+            (key, 0, 100)
+            for key, measure in MEASURES.items()
+            if measure.unit == "percent" and not measure.needs_refresh and key != "job_growth_percent"
+        ),
     ],
 )
 def test_figures_are_possible_and_few_are_unknown(cities, key, low, high):
@@ -143,8 +147,8 @@ def test_figures_are_shown_as_people_write_them(key, value, shown):
 def test_towns_are_points_to_measure_from(cities):
     by_name = {town["name"]: town for town in towns()}
     assert not by_name.keys() & cities.keys()
-    assert by_name["Moab, UT"]["state"] == "UT"
-    assert miles_between(by_name["Moab, UT"], cities["Grand Junction, CO"]) == pytest.approx(64, abs=2)
+    assert by_name["Marfa, TX"]["state"] == "TX"
+    assert miles_between(cities["Moab, UT"], cities["Grand Junction, CO"]) == pytest.approx(64, abs=2)
     assert miles_between(cities["New York, NY"], cities["Los Angeles, CA"]) == pytest.approx(2446, abs=5)
     assert miles_between(cities["Boise, ID"], cities["Boise, ID"]) == 0
 
