@@ -206,3 +206,17 @@ def test_prompt_says_when_the_start_leaves_nothing_to_gain(optimize):
         out, notes = optimize(*PROMPT, "--data", "own.csv")
     assert "nothing can beat it" in out and "No proposal" not in out
     assert "the best scores 1 with no instruction" in notes and "It is empty" in notes
+
+
+def test_a_kept_prompt_search_opens_after_the_tasks_prompt_is_reworded(optimize, monkeypatch):
+    with openai_server(pupil()) as server:
+        first, _ = optimize(*PROMPT, "--checkpoint", "kept", "--json")
+        calls = len(server.requests)
+        monkeypatch.setattr("thinkact.evaluate.runner.system_prompt", lambda *_: "Other words.")
+        for _ in range(2):
+            again, _ = optimize(*PROMPT, "--checkpoint", "kept", "--json")
+            assert (again["best"], again["test"], len(server.requests)) == (
+                first["best"],
+                first["test"],
+                calls,
+            )

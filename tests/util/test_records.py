@@ -27,6 +27,7 @@ def read(tmp_path, name, content):
         ("a.json", json.dumps(ROWS, indent=2)),
         ("a.json", LINES.encode("utf-16")),
         ("a.csv", CSV),
+        ("a.csv", f"```csv\n{CSV}```\n"),
         ("a.csv", CSV.replace("\n", "\r\n").encode("cp1252")),
         ("a.csv", 'My quiz\n;\n ANSWER ;Question;\n7;Où, and why?;\n;;\nb;"Two\nlines";\n'),
         ("a.tsv", 'question\tanswer\nOù, and why?\t7\nquestion\tanswer\n"Two\nlines"\tb'),
@@ -55,6 +56,7 @@ def test_files_read_alike_however_they_were_saved(tmp_path, name, content):
         ("a.csv", CSV + '"open,a\nq,a\n', "line 5: not valid CSV"),
         ("a.csv", "prompt,reply\nq,a\n", "header with question, answer, but found: prompt,reply"),
         ("a.csv", "question,answer,Answer\nq,a,b\n", "two columns are named 'answer'"),
+        ("a.csv", "city,state\nCañon City\0,CO\nReno,NV\nBoise,ID\n", "not a text file"),
         ("a.xlsx", b"PK\3\4\0\0", "not a text file"),
     ],
 )

@@ -109,4 +109,4 @@ def best(rounds: Sequence[Round]) -> Round:
         is_finished = one.get("status", "answered") == "answered"
         return one["satisfied"], "fault" not in one, is_finished, -1 if one["score"] is None else one["score"]
 
-    return max(reversed(rounds), key=merit)
+    return max(rounds[::-1], key=merit)

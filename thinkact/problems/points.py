@@ -17,7 +17,7 @@ MAX_BYTES = 50_000_000
 LARGEST = 1e100
 """Squares of such numbers, and sums of those, stay finite."""
 
-_COMMENT = re.compile(r"#(\s|$)|```")
+_COMMENT = re.compile(r"#(\s|$)")
 _SUMMARY = re.compile(r"\b((sub)?totals?|sum|average|avg|mean|median)\b", re.IGNORECASE)
 _YEAR = re.compile(r"(19|20)\d\d")
 _ADD_A_HEADER = "put a header x,y above it"

@@ -12,7 +12,7 @@ HEADERS = ("city", "cities", "name", "place", "stop")
 def read_city_names(path: Path) -> list[tuple[int, str]]:
     """Each name with its line. The list is empty if the file holds numbers, not names."""
     table = read_rows(read_text(path, western=True), path)
-    rows = [row for row in table if not row.cells[0].startswith(("#", "```"))]
+    rows = [row for row in table if not row.cells[0].startswith("#")]
     for index, (_, cells) in enumerate(rows):
         header = [cell.casefold() for cell in cells]
         if {"x", "y"} <= set(header):

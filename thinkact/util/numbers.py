@@ -3,6 +3,7 @@
 import re
 
 _DECORATION = re.compile(r"[$€£¥]\s*|^'|(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
+_ACCOUNTANTS_MINUS = re.compile(r"\((.+)\)|(.+)-")
 _THOUSANDS_MARK = {".": ",", ",": "."}
 _NUMBER = {
     mark: re.compile(
@@ -15,8 +16,8 @@ _NUMBER = {
 def parse_number(text: str, decimal: str = ".") -> float | None:
     """None unless the whole text is one number with this decimal mark. One too large is infinite."""
     text = _DECORATION.sub("", text.strip()).replace("−", "-").strip()
-    if text.startswith("(") and text.endswith(")"):  # An accountant's minus.
-        text = f"-{text[1:-1]}"
+    if minus := _ACCOUNTANTS_MINUS.fullmatch(text):
+        text = f"-{minus[1] or minus[2]}"
     if not _NUMBER[decimal].fullmatch(text):
         return None
     return float(text.replace(_THOUSANDS_MARK[decimal], "").replace(decimal, "."))

@@ -20,7 +20,7 @@ class Row(NamedTuple):
 
 
 def read_rows(text: str, source: object, delimiter: str | None = None) -> Iterator[Row]:
-    """Each row that is not blank, with its cells stripped. An error names `source` and the line."""
+    """Each row but blanks and Markdown fences, stripped. An error names `source` and the line."""
     reader = csv.reader(
         io.StringIO(text, newline=""),
         delimiter=delimiter or find_delimiter(text),
@@ -30,7 +30,8 @@ def read_rows(text: str, source: object, delimiter: str | None = None) -> Iterat
     line = 1
     try:
         for row in reader:
-            if any(cells := [cell.strip().strip("\u200b\ufeff") for cell in row]):
+            cells = [cell.strip().strip("\u200b\ufeff") for cell in row]
+            if any(cells) and not (len(cells) == 1 and cells[0].startswith("```")):
                 yield Row(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:

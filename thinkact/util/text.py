@@ -8,7 +8,7 @@ from thinkact.errors import InputError
 
 MAX_QUESTION_LENGTH = 50_000
 
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
 # Windows' code page for each script. A few accents cannot tell one Latin code page from the next.
 _CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5")
 

@@ -13,6 +13,7 @@ from thinkact.evaluate.base import ACTING_METHODS, Benchmark, Item
 from thinkact.evaluate.datasets.webshop.environment import Product, Shop
 from thinkact.evaluate.datasets.webshop.reward import Goal
 from thinkact.evaluate.datasets.webshop.task import MAX_ACTIONS, webshop_task
+from thinkact.util.numbers import parse_number
 from thinkact.util.records import Record, read_records
 
 UNKNOWN_PRICE = 100.0
@@ -57,9 +58,8 @@ def _first(folder: Path, *patterns: str) -> Path:
 
 def _product(record: Record, attributes: dict[str, Any]) -> Product:
     asin, features = record.text("asin"), record.get("small_description") or []
-    prices = [
-        float(p.replace(",", "")) for p in re.findall(r"\d[\d,]*\.?\d*", str(record.get("pricing") or ""))
-    ]
+    written = re.findall(r"\d+(?:,\d{3})*(?:\.\d+)?", str(record.get("pricing") or ""))
+    prices = [price for price in map(parse_number, written) if price is not None]
     low, high, *_ = 2 * (prices or [UNKNOWN_PRICE])
     try:
         options = {
