@@ -5,8 +5,9 @@ from typing import Literal
 from langgraph.types import Send
 
 from thinkact.core.steps import is_finish
-from thinkact.loop.guard import NODES_TO_END_AN_ACTION, earlier_observations, reason_to_stop
-from thinkact.loop.state import ActInput, State, ToolCall
+from thinkact.loop.guard import NODES_TO_END_AN_ACTION, reason_to_stop
+from thinkact.loop.in_flight import this_process
+from thinkact.loop.state import State, ToolCall
 from thinkact.nodes.approve import needs_approval, pending
 
 
@@ -39,14 +40,5 @@ def after_finish(state: State) -> Literal["think", "__end__"]:
 
 
 def _jobs(calls: list[ToolCall], state: State) -> list[Send]:
-    def job(call: ToolCall) -> ActInput:
-        earlier = earlier_observations(state["trajectory"], call["name"], call["argument"])
-        known = next((step["content"] for step in earlier if "fault" not in step), None)
-        return {
-            "call": call,
-            "known": known,
-            "settings": state["settings"],
-            "task_state": state["task_state"],
-        }
-
-    return [Send("act", job(call)) for call in calls]
+    shared = {key: state.get(key) for key in ("settings", "task_state", "run")} | {"process": this_process()}
+    return [Send("act", {"call": call, "known": call.get("known"), **shared}) for call in calls]

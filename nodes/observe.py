@@ -6,22 +6,28 @@ from langgraph.types import Overwrite
 
 from thinkact.core.steps import Step, add_usage, last_turn, tool_actions, usage
 from thinkact.loop import prompts
-from thinkact.loop.guard import WARN_AFTER, earlier_observations, wasted_turns
+from thinkact.loop.guard import WARN_AFTER, wasted_turns
+from thinkact.loop.in_flight import drop_calls
+from thinkact.loop.messages import result_message
+from thinkact.loop.repeats import marked_if_repeated
 from thinkact.loop.setup import Resources, episode
 from thinkact.loop.state import State, ToolOutcome, Update
-from thinkact.util.text import printable, shorten
-
-OBSERVATION_LENGTH = 8000
+from thinkact.util.text import printable
 
 
 def observe(state: State, resources: Resources) -> Update:
     trajectory, outcomes = state["trajectory"], state["outcomes"]
     actions = tool_actions(last_turn(trajectory))
-    steps = [_observation(action, outcome, state) for action, outcome in zip(actions, outcomes, strict=True)]
+    steps = [
+        marked_if_repeated(_observation(action, outcome), action, outcome, trajectory)
+        for action, outcome in zip(actions, outcomes, strict=True)
+    ]
+    results = [result_message(*one) for one in zip(actions, steps, outcomes, strict=True) if "id" in one[0]]
     if steps[-1].get("fault") == "repeated" and wasted_turns([*trajectory, *steps]) >= WARN_AFTER:
         steps[-1]["content"] += f" {prompts.CHANGE_PLAN}"
     update: Update = {
         "trajectory": steps,
+        "messages": [*results, *(message for outcome in outcomes for message in outcome.get("messages", []))],
         "outcomes": Overwrite([]),
         "usage": add_usage(state["usage"], usage(seconds=max(outcome["seconds"] for outcome in outcomes))),
     }
@@ -30,28 +36,26 @@ def observe(state: State, resources: Resources) -> Update:
             update["task_state"] = outcome["task_state"]
         if outcome.get("done"):
             update["ending"] = {"status": "answered", "reason": step["content"]}
+    if all(outcome.get("direct") for outcome in outcomes):
+        update["ending"] = {"status": "answered", "reason": "\n\n".join(step["content"] for step in steps)}
     if preview := resources.task.preview:
         so_far = replace(episode(state), trajectory=[*trajectory, *steps])
         update["details"] = preview(replace(so_far, state=update.get("task_state", so_far.state))) or {}
+    drop_calls(state.get("run", ""), only_delivered=True)
     return update
 
 
-def _observation(action: Step, outcome: ToolOutcome, state: State) -> Step:
-    text = printable(f"{outcome['note']}\n{outcome['text']}" if outcome["note"] else outcome["text"]).strip(
-        "\n"
-    )
-    if len(text) > OBSERVATION_LENGTH:
-        text = shorten(text, OBSERVATION_LENGTH - 50) + " (The rest was cut: ask for less.)"
+def _observation(action: Step, outcome: ToolOutcome) -> Step:
+    text = printable(f"{outcome['note']}\n{outcome['text']}").strip("\n")
     step: Step = {"type": "Observation", "content": text if text.strip() else "The tool returned nothing."}
-    if "turn" in action:
-        step["turn"] = action["turn"]
+    step |= {key: action[key] for key in ("turn", "id") if key in action}  # type: ignore[literal-required, typeddict-item]
     if outcome.get("sources"):
         step["sources"] = outcome["sources"]
+    name = outcome.get("name", action["name"])
     if outcome.get("failed"):
         step["fault"] = "failed"
-    elif outcome["argument"] != action["argument"]:
+    elif (name.casefold(), outcome["argument"]) != (action["name"].casefold(), action["argument"]):
         step |= {"fault": "edited", "argument": outcome["argument"]}
-    earlier = earlier_observations(state["trajectory"], action["name"], action["argument"])
-    if any(seen["content"] == step["content"] for seen in earlier):
-        step |= {"content": f"{step['content']}\n{prompts.REPEATED}", "fault": "repeated"}
+    elif outcome.get("unknown"):
+        step["fault"] = "unknown"
     return step

@@ -1,31 +1,52 @@
-"""start: takes the question, and clears what the thread's last question left."""
+"""start: takes the question, and puts away what the thread's last question left."""
 
+import uuid
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from langchain_core.messages import HumanMessage
+from langgraph.graph.message import push_message
 from langgraph.types import Overwrite
 
+from thinkact.core.media import media_of
 from thinkact.core.steps import Step, usage
 from thinkact.core.task import Briefing, Episode, Task
-from thinkact.loop.setup import Resources
-from thinkact.loop.state import StartState, Update
+from thinkact.errors import InputError
+from thinkact.loop.history import question_index, text_of
+from thinkact.loop.setup import Resources, episode
+from thinkact.loop.state import StartState, State, Update
+from thinkact.loop.unfinished import put_away
 from thinkact.util.text import checked_question, printable
 
 
-def start(state: StartState, resources: Resources) -> Update:
-    question, unrecorded = asked(state, "question")
-    task = resources.task
-    episode = Episode(question, earlier=state["results"])
+def receive(state: StartState) -> Literal["start"]:
+    """On the way in, `question` joins the chat. So it is stored even if `start` is stopped, or fails."""
+    chat = state["messages"]
+    latest = next((message for message in reversed(chat) if message.type == "human"), None)
+    if question := state.get("question"):
+        if checked_question(question) != (chat and chat[-1] is latest and text_of(latest)):
+            push_message(HumanMessage(printable(question), id=str(uuid.uuid4())))
+    else:
+        is_answered = (
+            latest and state.get("status") and chat[-1].type == "ai" and chat[-1].text == state["answer"]
+        )
+        checked_question(text_of(latest) if latest and not is_answered else "")
+    return "start"
+
+
+def start(state: State, resources: Resources) -> Update:
+    before, state = state, state | {"question_id": None}
+    message = state["messages"][question_index(state)]
+    for block in media_of(text_of(message)):
+        if not resources.model.takes(block["type"]):
+            raise InputError(f"This model cannot read the message's {block['type']}. Choose one that can.")
     update: Update = {
-        "messages": unrecorded,
-        "asked": question,
-        "prepared": task.prepare(episode) if task.prepare else question,
-        "task_state": episode.state,
-        "actions_allowed": task.max_actions,
-        "trajectory": Overwrite([]),
-        "outcomes": Overwrite([]),
+        "run": uuid.uuid4().hex,
+        "question_id": message.id,
+        "asked": checked_question(str(text_of(message))),
+        "task_state": {},
+        "actions_allowed": resources.task.max_actions,
         "compaction": {},
         "ending": None,
         "answer": "",
@@ -34,8 +55,13 @@ def start(state: StartState, resources: Resources) -> Update:
         "details": {},
         "usage": usage(),
     }
-    briefing = task.brief(episode, resources.model) if task.brief else None
-    return update | (_briefed(briefing, task, episode) if briefing else {})
+    update |= {"structured_response": None} if resources.response_format else {}
+    fresh = episode(state | update | {"trajectory": []})  # type: ignore[operator]
+    update |= {"trajectory": Overwrite([]), "outcomes": Overwrite([]), **put_away(before)}
+    task = resources.task
+    update["prepared"] = task.prepare(fresh) if task.prepare else fresh.question
+    briefing = task.brief(fresh, resources.model) if task.brief else None
+    return update | (_briefed(briefing, task, fresh) if briefing else {})
 
 
 def _briefed(briefing: Briefing, task: Task, episode: Episode) -> Update:
@@ -49,7 +75,7 @@ def _briefed(briefing: Briefing, task: Task, episode: Episode) -> Update:
 
 
 def asked(state: Mapping[str, Any], name: str) -> tuple[str, list[HumanMessage]]:
-    """The input of that name or else the chat's last message, and what the chat then lacks."""
+    """For the other graphs: the input of that name or else the last message, and what the chat lacks."""
     unanswered = [message.text for message in state["messages"][-1:] if message.type == "human"]
     text = checked_question(state.get(name) or "".join(unanswered), name)
     return text, [] if [text] == unanswered else [HumanMessage(text)]

@@ -3,33 +3,36 @@
 from thinkact.core.steps import Step, tool_actions
 from thinkact.errors import ParseError
 from thinkact.loop import prompts
-from thinkact.loop.call_model import call_model, numbered, read_steps
+from thinkact.loop.call_model import call_model, numbered
 from thinkact.loop.guard import MAX_ACTIONS_AT_ONCE, WARN_AFTER, wasted_turns
+from thinkact.loop.messages import call_message, with_call_ids
+from thinkact.loop.repeats import with_declarations, without_doubles
 from thinkact.loop.setup import Resources
 from thinkact.loop.state import State, Update
 from thinkact.util.text import printable, shorten
 
 
 def think(state: State, resources: Resources) -> Update:
-    reply, update = call_model(state, resources)
+    reply, steps, fault, update = call_model(state, resources)
     if reply.refusal:
-        return update | {"ending": {"status": "refused", "reason": reply.refusal}}
-    try:
-        steps = read_steps(reply, several_actions=not any(tool.stateful for tool in resources.tools.values()))
-        steps = _within_limits(steps, state)
-    except ParseError as error:
-        steps = [_unreadable(reply.text, error)]
-    if all(step["type"] != "Action" for step in steps):
+        return update
+    steps = [_unreadable(reply.text, fault)] if fault else _within_limits(steps, state)
+    if tool_actions(steps):
+        steps = with_call_ids(
+            with_declarations(steps, resources.tools, resources.settings.approve), state["messages"]
+        )
+        update["messages"] = [call_message(tool_actions(steps), resources.tools, resources.name)]
+    elif all(step["type"] != "Action" for step in steps):
         steps = _warned_if_repeating(steps, state)
     return update | {"trajectory": numbered(steps, state)}
 
 
 def _within_limits(steps: list[Step], state: State) -> list[Step]:
-    """The steps up to the last Action that may run, with no Action twice."""
+    """The steps up to the last Action that may run."""
     room = MAX_ACTIONS_AT_ONCE
     if state["actions_allowed"]:
         room = min(room, state["actions_allowed"] - len(tool_actions(state["trajectory"])))
-    steps = list({(step["type"], step["content"]): step for step in steps}.values())
+    steps = without_doubles(steps)
     actions = tool_actions(steps)[:room]
     return steps[: steps.index(actions[-1]) + 1] if actions else steps
 

@@ -57,8 +57,7 @@ def ask(request):
 def pauses(monkeypatch):
     """The waits for outside services. They are not slept, but move the clock that `retry` reads."""
     waits = []
-    clock = SimpleNamespace(
-        time=time.time, monotonic=lambda: time.monotonic() + sum(waits), sleep=waits.append
-    )
+    clock = SimpleNamespace(time=time.time, monotonic=lambda: time.monotonic() + sum(waits))
     monkeypatch.setattr("thinkact.util.retry.time", clock)
+    monkeypatch.setattr("thinkact.util.retry.sleep", waits.append)
     return waits

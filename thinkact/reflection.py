@@ -124,7 +124,7 @@ def reflexion(
     if not state["status"]:
         raise InputError(_CANNOT_PAUSE)
     state["thread"] = run.thread
-    return Result(**{field.name: state[field.name] for field in fields(Result)})
+    return Result(**{field.name: state[field.name] for field in fields(Result) if field.name in state})
 
 
 class _Run:

@@ -43,7 +43,7 @@ def look(calls):
 def test_a_run_that_repeats_is_warned_and_then_made_to_answer(ask, look, calls, cycle, most_calls):
     replies = itertools.cycle(cycle)
     model = Scripted(lambda prompt: finish("best") if "No more tools" in prompt[-1].text else next(replies))
-    result = ask(Agent(model, tools=[look]))
+    result = ask(Agent(model, tools=[look], read_only=["look"]))
     assert (result.answer, result.status) == ("best", "stuck")
     assert len(model.prompts) <= most_calls
     assert "Change your plan" in model.prompt(-2)

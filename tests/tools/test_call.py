@@ -59,7 +59,7 @@ def now():
         (double, 'double[{"number": 4}]', "8"),
         (double, "double[many]", "number: Input should be a valid integer"),
         (shout, "shout[007]", "007"),
-        (shout, 'shout[{"other": 1}]', '{"OTHER": 1}'),
+        (shout, 'shout[{"other": 1}]', "no argument named other"),
         (total, "total[[1, 2]]", '{"total": 3}'),
         (now, "now[{}]", "noon"),
         (now, "later[x]", "no Action named later. Use one of: now, Finish"),
@@ -104,7 +104,7 @@ def test_a_huge_result_is_cut(ask):
         return "word " * 4_000_000
 
     seen = observe(ask, dump, "dump[x]")
-    assert len(seen) <= 8000 and "was cut" in seen
+    assert len(seen) <= 24_000 and "was cut" in seen
 
 
 def test_a_hung_tool_times_out(ask):

@@ -75,7 +75,7 @@ def city_task(search_max_length: int, offline: bool) -> Task:
     task = Task(
         name="city",
         role=ROLE,
-        tools=[Tool("Cities", description, _cities, argument="query"), search],
+        tools=[Tool("Cities", description, _cities, argument="query", read_only=True), search],
         examples=[EXAMPLE],
         prepare=_prepare,
         check=partial(check, offline=offline),
@@ -85,7 +85,12 @@ def city_task(search_max_length: int, offline: bool) -> Task:
     guided = replace(
         task,
         role=GUIDED_ROLE,
-        tools=[Tool("Cities", "Ranks US cities.", partial(_cities, brief=True), argument="query"), search],
+        tools=[
+            Tool(
+                "Cities", "Ranks US cities.", partial(_cities, brief=True), argument="query", read_only=True
+            ),
+            search,
+        ],
         examples=[GUIDED_EXAMPLE],
         prepare=_prepare_guided,
         moves=partial(_guided_moves, offline=offline),

@@ -6,6 +6,8 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from thinkact.core.media import Block
+
 FINISH = "Finish"
 
 Status = Literal["answered", "step_limit", "stuck", "refused", "paused"]
@@ -25,8 +27,18 @@ class Step(TypedDict):
     # The loop's own notes. They stay in the graph's state; a Result leaves them out.
     turn: NotRequired[int]
     """Which reply of the model this step is, or answers."""
+    id: NotRequired[str]
+    """Of an Action's tool call, on its Observation too, or of the message that a Finish was streamed as."""
+    kind: NotRequired[Literal["read_only", "poll", "stateful"]]
+    """What an Action's tool is declared to be."""
+    guarded: NotRequired[bool]
+    """The Action's tool needs approval."""
+    reusable: NotRequired[bool]
+    """The Observation is a repeat of one that did not fail."""
     sources: NotRequired[list[Source]]
-    fault: NotRequired[Literal["failed", "edited", "repeated", "unreadable", "rejected"]]
+    media: NotRequired[list[Block]]
+    """Only while a prompt is built: the state keeps media in `messages`."""
+    fault: NotRequired[Literal["failed", "unknown", "edited", "repeated", "unreadable", "rejected"]]
     reply: NotRequired[str]
     """The reply that could not be read."""
 
@@ -61,6 +73,12 @@ def last_turn(trajectory: Sequence[Step]) -> list[Step]:
     while start and trajectory[start - 1].get("turn") == trajectory[-1].get("turn"):
         start -= 1
     return list(trajectory[start:])
+
+
+def open_actions(trajectory: Sequence[Step]) -> list[Step]:
+    """Those that wait for their tools."""
+    turn = last_turn(trajectory)
+    return [] if any(step["type"] == "Observation" for step in turn) else tool_actions(turn)
 
 
 def observed(trajectory: Iterable[Step]) -> list[tuple[Step, Step]]:

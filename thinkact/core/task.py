@@ -22,6 +22,8 @@ class Episode:
     """The JSON dict that stateful tools share. `prepare` may fill it."""
     earlier: Sequence[dict[str, Any]] = ()
     """The thread's earlier questions, oldest first, each with the fields of its result."""
+    unanswered: Sequence[str] = ()
+    """The questions just before this one that got no answer, oldest first. It may be a correction of them."""
 
 
 @dataclass(frozen=True)

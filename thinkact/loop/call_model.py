@@ -1,68 +1,57 @@
-"""One call to the model for `think` or `finish`: the prompt fitted to the window, and the reply read."""
+"""One call to the model for `think` or `finish`: the prompt fitted to the window, and the reply streamed."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from thinkact.core.grammar import AllowedAction, reply_grammar
-from thinkact.core.steps import FINISH, Step, Usage, add_usage, is_finish, turns, usage
+from thinkact.core.media import media_of, with_media
+from thinkact.core.steps import FINISH, Step, Usage, add_usage
 from thinkact.errors import ParseError, PromptTooLongError
-from thinkact.loop import prompts
-from thinkact.loop.parse import parse_reply
+from thinkact.loop import history, prompts
+from thinkact.loop.read_reply import read_steps
 from thinkact.loop.setup import Resources, episode
 from thinkact.loop.state import Compaction, State, Update
+from thinkact.loop.streaming import ReplyStream, is_anyone_listening
 from thinkact.loop.window import BYTES_PER_TOKEN, Prompt, prompt_budget
-from thinkact.models.base import Reply
+from thinkact.models.base import Message, Reply
 from thinkact.util.retry import time_limit
 from thinkact.util.text import printable, shorten
 
 OVERFLOW_RETRIES = 6
 
 
-def call_model(state: State, resources: Resources, must_finish: bool = False) -> tuple[Reply, Update]:
-    """The model's reply, and the usage and compaction to store."""
-    prompt = _prompt(state, resources, prompts.ANSWER_NOW if must_finish else "")
-    budget = _budget(prompt, resources)
-    grammar = reply_grammar(
-        _moves(state, resources, must_finish), "never" if must_finish else resources.task.thoughts
-    )
-    summarize = (
-        resources.settings.summarize and state["usage"]["model_calls"] + 2 <= resources.settings.max_steps
-    )
-    compaction, spent, retries = state["compaction"], state["usage"], 0
-    while True:
-        budget = min(budget, compaction.get("budget", budget))
-        before, compaction = compaction, prompt.fit(compaction, budget, shorten_first=not summarize)
-        try:
-            if summarize and compaction.get("dropped") != before.get("dropped"):
-                summarize = False  # at most one summary a step
-                compaction, cost = _summarized(prompt, before, compaction, budget, resources)
-                spent = add_usage(spent, cost)
-                continue
-            with time_limit(_seconds_left(resources, spent)):
-                reply = resources.model.ask(
-                    prompt.messages(compaction),
-                    grammar=grammar,
-                    temperature=resources.settings.temperature,
-                    stop=prompts.STOP,
-                )
-            return reply, {"usage": add_usage(spent, reply.usage), "compaction": compaction}
-        except PromptTooLongError:
-            if (retries := retries + 1) > OVERFLOW_RETRIES:
-                raise
-            compaction = {**compaction, "budget": (prompt.fixed_size() + prompt.size(compaction)) // 2}
+class ModelTurn(NamedTuple):
+    reply: Reply
+    steps: list[Step]
+    fault: ParseError | None
+    """Why there are no steps, unless the provider refused."""
+    update: Update
+    """The usage, the compaction and any refusal, for the state."""
 
 
-def read_steps(reply: Reply, several_actions: bool = False) -> list[Step]:
-    """The reply's steps, or a ParseError. A reply that was cut off can still hold a whole call to a tool."""
+def call_model(state: State, resources: Resources, must_finish: bool = False) -> ModelTurn:
+    task = resources.task
+    stream = ReplyStream(not (task.check or task.present), resources.name) if is_anyone_listening() else None
+    grammar = reply_grammar(_moves(state, resources, must_finish), "never" if must_finish else task.thoughts)
+
+    def ask(messages: Sequence[Message]) -> Reply:
+        return resources.model.ask(
+            messages,
+            grammar=grammar,
+            temperature=resources.settings.temperature,
+            stop=prompts.STOP,
+            on_text=stream.follow if stream else None,
+        )
+
+    with time_limit(_seconds_left(state, resources)):
+        reply, update = _ask_within_window(ask, _prompt(state, resources, must_finish), state, resources)
+    if reply.refusal:
+        return ModelTurn(reply, [], None, update | {"ending": {"status": "refused", "reason": reply.refusal}})
     try:
-        steps = parse_reply(printable(reply.text), several_actions=several_actions)
-    except ParseError:
-        if not reply.cut_off:
-            raise
-        steps = []
-    if reply.cut_off and all(step["type"] == "Thought" or is_finish(step) for step in steps):
-        raise ParseError(prompts.CUT_OFF)
-    return steps
+        steps = read_steps(reply, resources.tools)
+    except ParseError as fault:
+        return ModelTurn(reply, [], fault, update)
+    return ModelTurn(reply, stream.end(steps) if stream else steps, None, update)
 
 
 def numbered(steps: Sequence[Step], state: State) -> list[Step]:
@@ -71,21 +60,67 @@ def numbered(steps: Sequence[Step], state: State) -> list[Step]:
     return [{**step, "turn": turn} for step in steps]
 
 
-def _seconds_left(resources: Resources, spent: Usage) -> float | None:
+def _ask_within_window(
+    ask: Callable[[Sequence[Message]], Reply], prompt: Prompt, state: State, resources: Resources
+) -> tuple[Reply, Update]:
+    budget = min(_budget(prompt, resources), state["compaction"].get("budget", resources.window))
+    compaction, spent = _summarize_if_full(prompt, budget, state, resources)
+    for _ in range(OVERFLOW_RETRIES):
+        compaction = prompt.fit(compaction, budget)
+        try:
+            reply = ask(prompt.messages(compaction))
+            break
+        except PromptTooLongError:  # The window is smaller than it was said to be.
+            budget = (prompt.fixed_size() + prompt.size(compaction)) // 2
+            compaction = {**compaction, "budget": budget}
+    else:
+        compaction = prompt.fit(compaction, budget)
+        reply = ask(prompt.messages(compaction))
+    return reply, {"usage": add_usage(spent, reply.usage), "compaction": compaction}
+
+
+def _summarize_if_full(
+    prompt: Prompt, budget: int, state: State, resources: Resources
+) -> tuple[Compaction, Usage]:
+    """Where the settings ask for it, a summary takes the place of the steps that no longer fit."""
+    before, spent = state["compaction"], state["usage"]
+    if not resources.settings.summarize or spent["model_calls"] + 2 > resources.settings.max_steps:
+        return before, spent
+    after = prompt.fit(before, budget, shorten_first=False)
+    if (start := before.get("dropped", 0)) == after.get("dropped", 0):
+        return after, spent
+    _, question = prompts.question_message(prompt.question, start, before.get("summary", ""))
+    text = "\n".join([question, *(text for _, text in prompt.turn_messages(before, start, after["dropped"]))])
+    try:
+        reply = resources.model.ask([("system", prompts.SUMMARIZE), ("user", text)], max_tokens=300)
+    except PromptTooLongError:
+        return after, spent
+    room = max(budget - prompt.fixed_size(), 100) * BYTES_PER_TOKEN // 5
+    return {**after, "summary": shorten(printable(reply.text).strip(), room)}, add_usage(spent, reply.usage)
+
+
+def _seconds_left(state: State, resources: Resources) -> float | None:
     """For waits on the provider. The call for a best answer comes after the limit, and still gets one."""
     most = resources.settings.max_seconds
-    return most and max(most - spent["seconds"], 1)
+    return most and max(most - state["usage"]["seconds"], 1)
 
 
-def _prompt(state: State, resources: Resources, closing: str) -> Prompt:
-    chat = [message for message in state["messages"] if message.type in ("human", "ai") and message.text]
-    earlier = [(a.text, b.text) for a, b in pairwise(chat) if (a.type, b.type) == ("human", "ai")]
-    earlier = earlier[-resources.task.history :] if resources.task.history else []
-    return Prompt(resources.system_prompt, earlier, state["prepared"], turns(state["trajectory"]), closing)
+def _prompt(state: State, resources: Resources, must_finish: bool) -> Prompt:
+    index = history.question_index(state)
+    media = media_of(history.text_of(state["messages"][index])) if index >= 0 else ()
+    earlier, left_out = history.earlier_exchanges(state, resources.task.history, resources.tools)
+    return Prompt(
+        system="\n\n".join([resources.system_prompt, *history.system_messages(state)]),
+        earlier=earlier,
+        left_out=left_out if resources.task.history else 0,
+        question=with_media(state["prepared"], media),
+        turns=history.current_turns(state, resources.tools),
+        closing=prompts.ANSWER_NOW if must_finish else "",
+    )
 
 
 def _budget(prompt: Prompt, resources: Resources) -> int:
-    window = resources.settings.context_window or resources.model.window
+    window = resources.window
     if resources.settings.context_window and prompt.fixed_size() > window:
         raise PromptTooLongError(
             f"The instructions and the question take about {prompt.fixed_size():,} tokens, and "
@@ -105,18 +140,3 @@ def _moves(state: State, resources: Resources, must_finish: bool) -> Sequence[Al
     return (
         ([move for move in moves if move.name == FINISH] or [AllowedAction(FINISH)]) if must_finish else moves
     )
-
-
-def _summarized(
-    prompt: Prompt, before: Compaction, after: Compaction, budget: int, resources: Resources
-) -> tuple[Compaction, Usage]:
-    start = before.get("dropped", 0)
-    steps = prompt.turn_messages(before, start, after["dropped"])
-    _, question = prompts.question_message(prompt.question, start, before.get("summary", ""))
-    text = "\n".join([question, *(text for _, text in steps)])
-    try:
-        reply = resources.model.ask([("system", prompts.SUMMARIZE), ("user", text)], max_tokens=300)
-    except PromptTooLongError:
-        return after, usage()
-    room = max(budget - prompt.fixed_size(), 100) * BYTES_PER_TOKEN // 5
-    return {**after, "summary": shorten(printable(reply.text).strip(), room)}, reply.usage

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from thinkact.core.steps import Step, observed, tool_actions, turns
+from thinkact.core.steps import Step, tool_actions, turns
 from thinkact.loop.state import State, StopReason
 
 MAX_ACTIONS_AT_ONCE = 16
@@ -40,16 +40,6 @@ def _limit_reached(state: State) -> str | None:
         if allowed is not None and spent >= allowed:
             return f"it reached its limit of {allowed:,.10g} {what}"
     return RECURSION_LIMIT if state["remaining_steps"] <= NODES_TO_END_AN_ACTION + 1 else None
-
-
-def earlier_observations(trajectory: Sequence[Step], name: str, argument: str) -> list[Step]:
-    """What came of this Action each time that it was taken."""
-    same = (name.casefold(), argument.strip())
-    return [
-        observation
-        for action, observation in observed(trajectory)
-        if (action["name"].casefold(), action["argument"].strip()) == same
-    ]
 
 
 def wasted_turns(trajectory: Sequence[Step]) -> int:

@@ -10,7 +10,7 @@ from langgraph.runtime import get_runtime
 from thinkact.errors import InputError
 from thinkact.loop.policy import is_served
 from thinkact.loop.settings import Settings, checked, chosen
-from thinkact.util.background import off_loop
+from thinkact.util.background import off_loop, run_cancellable
 
 R = TypeVar("R")
 
@@ -60,12 +60,24 @@ def first_node(work: Callable[[Any, R], dict[str, Any]], setup: GraphSetup[Any, 
 class Node(Runnable[Any, Any]):
     """One blocking function, under `invoke` and `ainvoke`. LangGraph would share a few threads among runs."""
 
-    def __init__(self, work: Callable[..., Any], *arguments: Any, name: str = "") -> None:
-        self.name = name or work.__name__
-        self._work, self._arguments = work, arguments
+    def __init__(self, work: Callable[[Any], Any], name: str = "") -> None:
+        self.name, self._work = name or work.__name__, work
 
     def invoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Any:
-        return self._work(input, *self._arguments)
+        return run_cancellable(lambda: self._work(input))
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Any:
-        return await off_loop(lambda: self.invoke(input))
+        return await off_loop(lambda: self._work(input))
+
+
+class Router(Runnable[Any, Any]):
+    """A pure function on an edge. LangGraph would trace it, and give it a thread under `ainvoke`."""
+
+    def __init__(self, route: Callable[[Any], Any]) -> None:
+        self.name, self._route = route.__name__, route
+
+    def invoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Any:
+        return self._route(input)
+
+    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Any:
+        return self._route(input)

@@ -5,13 +5,22 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from thinkact.core.media import media_of, with_media
 from thinkact.core.steps import Step, is_finish, turns
 from thinkact.core.task import Task
 from thinkact.models.base import Message
 from thinkact.tools.base import Tool
 
 GO_ON = "Go on with an Action."
-REPEATED = "You have already taken this Action, with the same result."
+TAKEN = "You have already taken this Action"
+REUSED = f"{TAKEN}, so it did not run again: that is its earlier result."
+SAME_RESULT = f"{TAKEN}, with the same result."
+IN_DOUBT = "It may have taken effect, so find out before you rely on it or try it again."
+CUT_SHORT = "{name} was interrupted before it gave a result. " + IN_DOUBT
+LATE = "The earlier call has now ended, so it was not started again. Its result:"
+NOT_RUN = "This Action did not run."
+OVERTAKEN = "A new question came before this Action had a result. " + IN_DOUBT
+LEFT_OUT = "(The first {count} questions of this chat are left out.)"
 CHANGE_PLAN = "You are repeating yourself. Change your plan: take a different Action, or Finish."
 UNREADABLE = "Your reply was not used. {reason} Reply again, in JSON steps."
 CUT_OFF = "It was cut off at the length limit, so be briefer."
@@ -63,7 +72,8 @@ def to_messages(trajectory: Iterable[Step]) -> list[Message]:
             if "reply" in run[0]:
                 messages.append(("assistant", run[0]["reply"]))
             lines = "\n".join(_json_step(step["type"], step["content"]) for step in run)
-            messages.append(("user" if told else "assistant", lines))
+            media = [block for step in run for block in step.get("media", [])]
+            messages.append(("user", with_media(lines, media)) if told else ("assistant", lines))
         if turn[-1]["type"] != "Observation" and not is_finish(turn[-1]):
             messages.append(("user", GO_ON))
     return messages
@@ -71,11 +81,8 @@ def to_messages(trajectory: Iterable[Step]) -> list[Message]:
 
 def question_message(question: str, dropped: int = 0, summary: str = "") -> Message:
     gap = f"\n\n(Your first {dropped} replies are left out to save room.)" if dropped else ""
-    return ("user", f"Question: {question}{gap}" + (f"\nWhat they found: {summary}" if summary else ""))
-
-
-def earlier_messages(question: str, answer: str) -> list[Message]:
-    return [question_message(question), ("assistant", _json_step("Action", f"Finish[{answer}]"))]
+    found = f"\nWhat they found: {summary}" if summary else ""
+    return ("user", with_media(f"Question: {question}{gap}{found}", media_of(question)))
 
 
 def _json_step(kind: str, content: str) -> str:

@@ -1,7 +1,9 @@
 """The settings of one run, each declared here alone. LangGraph Studio shows them as a form."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
@@ -20,7 +22,14 @@ class Limit:
     """The most that a caller may ask for, where the graph's maker set nothing."""
 
 
-class Context(BaseModel, frozen=True):
+class _AnyKey(dict[str, Any]):
+    def __contains__(self, key: object) -> bool:
+        return True
+
+
+class Context(BaseModel, frozen=True, extra="allow"):
+    # Any other key is the caller's own, for its tools. It is never stored.
+
     model: str = Field(
         default_factory=default_model,
         description="local, bedrock, bedrock:ID, openai:NAME, or any provider:NAME that LangChain knows.",
@@ -54,6 +63,12 @@ class Context(BaseModel, frozen=True):
     approve: list[str] = Field(default=[], description="Tools that wait for a person's approval.")
     offline: bool = Field(default=False, description="No tool goes to the network.")
 
+    @classmethod
+    def model_json_schema(cls, *args: Any, **options: Any) -> dict[str, Any]:
+        """LangGraph's server drops each key that is not `in` the properties, even in an open schema."""
+        schema = super().model_json_schema(*args, **options)
+        return schema | {"properties": _AnyKey(schema["properties"])}
+
 
 LIMITS = {
     name: mark.ceiling
@@ -75,4 +90,20 @@ def checked(kind: type[Settings], settings: Mapping[str, Any]) -> Settings:
 
 def chosen(kind: type[BaseModel], context: object) -> dict[str, Any]:
     """What the caller set. A run may have no context at all or, as a subgraph, its parent's own."""
-    return context.model_dump(exclude_unset=True) if isinstance(context, kind) else {}
+    if not isinstance(context, kind):
+        return {}
+    return context.model_dump(exclude_unset=True, exclude=set(context.model_extra or ()))
+
+
+def refuse_near_misses(keys: Iterable[str]) -> None:
+    """A misspelt setting would pass for a key of the caller's own, and so be ignored."""
+    names = {name.replace("_", ""): name for name in Context.model_fields}
+    for key in keys:
+        bare = re.sub(r"[\W_]", "", key).casefold()
+        # "mode" and "task_id" are words of their own.
+        alike = [name for name in names if name == bare or (len(bare) > 4 and abs(len(name) - len(bare)) < 2)]
+        for match in get_close_matches(bare, alike, 1, cutoff=0.8):
+            raise InputError(
+                f"The context has {key!r}. Did you mean {names[match]!r}? "
+                "If it is your own, declare it in context_schema."
+            )

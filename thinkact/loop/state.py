@@ -1,16 +1,20 @@
-"""The ReAct graph's state. All but `messages` is plain JSON, so that any checkpointer can store it."""
+"""The ReAct graph's state. Checkpoints store only what each step adds to its lists."""
 
 import operator
-from collections.abc import Sequence
-from typing import Annotated, Any, NotRequired
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, NotRequired, get_type_hints
 
-from langchain_core.messages import AnyMessage
+from langchain_core.messages import AnyMessage, BaseMessage
 from langgraph.channels import DeltaChannel, EphemeralValue
-from langgraph.graph import add_messages
 from langgraph.managed import RemainingSteps
+from langgraph.pregel._messages import _messages_delta_reducer
 from typing_extensions import TypedDict
 
+from thinkact.core.media import Block
 from thinkact.core.steps import Source, Status, Step, Usage
+from thinkact.errors import InputError
+
+UNFINISHED = "unfinished"
 
 Update = dict[str, Any]
 
@@ -19,13 +23,16 @@ def _extend(items: list[Any], writes: Sequence[list[Any]]) -> list[Any]:
     return [*items, *(item for write in writes for item in write)]
 
 
-# Checkpoints store only what each step adds. With a list reducer, their size grows with the square of a run.
+# With a list reducer, or `add_messages`, a thread's size grows with the square of its length.
 APPENDED = DeltaChannel[Any](_extend, snapshot_frequency=1000)
+CHAT = DeltaChannel[Any](_messages_delta_reducer, snapshot_frequency=1000)
 
 
 class Compaction(TypedDict, total=False):
     """What the prompt leaves out so as to fit the window. The trajectory itself stays whole."""
 
+    trimmed: int
+    """This many of the thread's earlier questions are shown with their answers alone."""
     forgotten: int
     """This many of the thread's earlier questions are left out."""
     dropped: int
@@ -51,9 +58,14 @@ class ToolCall(TypedDict):
 
     name: str
     argument: str
+    id: str
+    known: str | None
+    """The earlier result that stands for it, if it is a repeat."""
     note: NotRequired[str]
     """What the person did to it, for the model to read."""
     skip: NotRequired[bool]
+    answered: NotRequired[bool]
+    """It is skipped because the person gave its result."""
 
 
 class ActInput(TypedDict):
@@ -63,7 +75,9 @@ class ActInput(TypedDict):
     settings: dict[str, Any]
     task_state: dict[str, Any]
     known: str | None
-    """What the same Action gave earlier, if it succeeded."""
+    run: str
+    process: str
+    """The one that sent the job. Any other cannot tell whether its tool was started."""
 
 
 class ToolOutcome(TypedDict, total=False):
@@ -71,17 +85,26 @@ class ToolOutcome(TypedDict, total=False):
 
     text: str
     note: str
+    name: str
     argument: str
     sources: list[Source]
+    media: list[Block]
+    artifact: Any
+    messages: list[BaseMessage]
     failed: bool
+    unknown: bool
+    """The tool was started and gave no result."""
+    reused: bool
     done: bool
+    direct: bool
+    """Its tool has `return_direct`."""
     task_state: dict[str, Any]
     seconds: float
 
 
 class Input(TypedDict, total=False):
     question: Annotated[str, EphemeralValue]
-    messages: Annotated[list[AnyMessage], add_messages]
+    messages: list[AnyMessage]
 
 
 class Output(TypedDict):
@@ -91,10 +114,15 @@ class Output(TypedDict):
     sources: list[Source]
     usage: Usage
     details: dict[str, Any]
-    messages: Annotated[list[AnyMessage], add_messages]
+    messages: Annotated[list[AnyMessage], CHAT]
+    structured_response: NotRequired[Any]
 
 
 class State(Output):
+    run: str
+    """Made anew for each question."""
+    question_id: str | None
+    """The id of the question's message."""
     asked: str
     """The question as the person put it."""
     prepared: str
@@ -108,9 +136,26 @@ class State(Output):
     outcomes: Annotated[list[ToolOutcome], operator.add]
     ending: StopReason | None
     results: Annotated[list[dict[str, Any]], APPENDED]
-    """Each question that the thread has answered, with the fields of its result."""
+    """Each `question` and `question_id`, with the fields of its result. One that the thread went on without
+    has the status `unfinished`, no answer, and its steps so far."""
     remaining_steps: RemainingSteps
 
 
 class StartState(State):
     question: Annotated[str, EphemeralValue]
+
+
+def added_keys(schema: type | None) -> dict[str, Any]:
+    """The keys that a caller's `state_schema` adds, with their annotations."""
+    hints = get_type_hints(schema, include_extras=True) if schema else {}
+    shared = ("messages", "structured_response", "remaining_steps", "jump_to")  # LangChain's AgentState
+    added = {key: hint for key, hint in hints.items() if key not in shared}
+    if taken := added.keys() & StartState.__annotations__.keys():
+        raise InputError(f"state_schema has the key {min(taken)!r}, which the loop uses. Rename it.")
+    return added
+
+
+def extended(schema: Any, keys: Mapping[str, Any]) -> Any:
+    if not keys:
+        return schema
+    return TypedDict(schema.__name__, {**schema.__annotations__, **keys}, total=False)  # type: ignore[operator]

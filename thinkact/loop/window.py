@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 
-from thinkact.core.steps import Step
-from thinkact.loop.prompts import earlier_messages, question_message, to_messages
+from thinkact.core.media import joined, media_of
+from thinkact.core.steps import Step, is_finish
+from thinkact.loop.history import Exchange
+from thinkact.loop.prompts import LEFT_OUT, question_message, to_messages
 from thinkact.loop.state import Compaction
 from thinkact.models.base import Message
 from thinkact.util.text import shorten
 
 BYTES_PER_TOKEN = 3
 """Fewer than in English prose, so that the count errs on the safe side with any tokenizer."""
+TOKENS_PER_MEDIUM = 1600
 SHORT_OBSERVATION = 160
 LATEST_TURNS = 2
 SHARE_AFTER_COMPACTING = 0.5
@@ -18,7 +23,10 @@ SHARE_AFTER_COMPACTING = 0.5
 
 
 def count_tokens(messages: Sequence[Message]) -> int:
-    return sum(len(text.encode(errors="replace")) // BYTES_PER_TOKEN + 4 for _, text in messages)
+    return sum(
+        len(text.encode(errors="replace")) // BYTES_PER_TOKEN + 4 + TOKENS_PER_MEDIUM * len(media_of(text))
+        for _, text in messages
+    )
 
 
 def prompt_budget(window: int) -> int:
@@ -26,24 +34,38 @@ def prompt_budget(window: int) -> int:
     return window - min(window // 4, 4096)
 
 
+def observation_length(window: int) -> int:
+    """The most characters kept of one result: about a quarter of the window."""
+    return max(window * BYTES_PER_TOKEN // 4, 8000)
+
+
 @dataclass(frozen=True)
 class Prompt:
     system: str
-    earlier: Sequence[tuple[str, str]]
+    earlier: Sequence[Exchange]
+    left_out: int
+    """How many questions came before even those."""
     question: str
     turns: Sequence[Sequence[Step]]
     closing: str = ""
 
     def messages(self, compaction: Compaction) -> list[Message]:
-        dropped = compaction.get("dropped", 0)
+        dropped, forgotten = compaction.get("dropped", 0), compaction.get("forgotten", 0)
         messages: list[Message] = [("system", self.system)]
-        for question, answer in self.earlier[compaction.get("forgotten", 0) :]:
-            messages += earlier_messages(question, answer)
+        if count := self.left_out + forgotten:
+            messages.append(("user", LEFT_OUT.format(count=count)))
+        for index, (question, steps) in enumerate(self.earlier[forgotten:], forgotten):
+            is_trimmed = index < compaction.get("trimmed", 0)
+            messages += [
+                question_message(question),
+                *to_messages(filter(is_finish, steps) if is_trimmed else steps),
+            ]
         messages.append(question_message(self.question, dropped, compaction.get("summary", "")))
         messages += self.turn_messages(compaction, dropped, len(self.turns))
         if self.closing:
-            messages[-1] = ("user", f"{messages[-1][1]}\n{self.closing}")
-        return messages
+            messages.append(("user", self.closing))
+        # Many models' templates refuse two messages in a row from one side.
+        return [(role, joined([text for _, text in run])) for role, run in groupby(messages, itemgetter(0))]
 
     def turn_messages(self, compaction: Compaction, start: int, stop: int) -> list[Message]:
         return to_messages(
@@ -78,7 +100,12 @@ class Prompt:
 
     def _without_old_steps(self, compaction: Compaction, shorten_first: bool) -> Iterator[Compaction]:
         old = max(len(self.turns) - LATEST_TURNS, 0)
-        stages = {"shortened": old if shorten_first else 0, "forgotten": len(self.earlier), "dropped": old}
+        stages = {
+            "trimmed": len(self.earlier),
+            "shortened": old if shorten_first else 0,
+            "forgotten": len(self.earlier),
+            "dropped": old,
+        }
         for key, most in stages.items():
             for count in range(compaction.get(key, 0) + 1, most + 1):  # type: ignore[operator]
                 compaction = {**compaction, key: count}  # type: ignore[misc]
@@ -95,4 +122,4 @@ class Prompt:
 
 def _shortened(step: Step, old: bool, cap: int | None) -> Step:
     length = SHORT_OBSERVATION if old and step["type"] == "Observation" else cap
-    return step if length is None else {**step, "content": shorten(step["content"], length)}
+    return step if length is None else {**step, "content": shorten(step["content"], length), "media": []}

@@ -10,23 +10,22 @@ from thinkact.models.providers import is_provider
 from thinkact.util.environment import default_model
 
 if TYPE_CHECKING:
-    from langchain_core.language_models import BaseChatModel
+    from langchain_core.language_models import LanguageModelLike
 
 __all__ = ["Message", "Model", "Reply", "load_model"]
 
 _NAMES = "local, local:REPO_OR_PATH, bedrock, bedrock:ID, openai:NAME, or another LangChain PROVIDER:NAME"
 
 
-def load_model(model: "str | BaseChatModel | Model | None") -> Model:
+def load_model(model: "str | LanguageModelLike | Model | None") -> Model:
     """Quick. Clients are built and weights loaded on first use, once for each name. None is the default."""
     if isinstance(model, Model):
         return model
     model = default_model() if model is None else model
     if not isinstance(model, str):
-        from langchain_core.language_models import BaseChatModel
+        from thinkact.models.wrappers import chats_in
 
-        if not isinstance(model, BaseChatModel):
-            raise InputError(f"model must be a name or a LangChain chat model, not {type(model).__name__}.")
+        chats_in(model)  # refuses anything else
         return ChatModel(model)
     provider, colon, name = (part.strip() for part in model.partition(":"))
     provider = provider.lower()

@@ -1,15 +1,24 @@
 """A model as the graphs see it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from thinkact.core.grammar import Grammar
 from thinkact.core.steps import Usage
 from thinkact.util.text import printable, shorten
 
 Message = tuple[Literal["system", "user", "assistant"], str]
+
+
+class NativeCall(NamedTuple):
+    """A tool call in the provider's own format."""
+
+    name: str
+    args: dict[str, Any] | str
+    """Text, if they are not JSON."""
+    id: str
 
 
 @dataclass(frozen=True)
@@ -19,6 +28,7 @@ class Reply:
     cut_off: bool = False
     refusal: str | None = None
     """Why the provider filtered or refused the reply, if it did."""
+    calls: Sequence[NativeCall] = ()
 
 
 class Model(ABC):
@@ -30,6 +40,10 @@ class Model(ABC):
     def window(self) -> int:
         """The context window in tokens, prompt and reply together."""
 
+    def takes(self, medium: str) -> bool:
+        """Whether it can be sent an image, audio, video or a file, beside a message's text."""
+        return False
+
     @abstractmethod
     def ask(
         self,
@@ -39,10 +53,12 @@ class Model(ABC):
         temperature: float | None = None,
         max_tokens: int | None = None,
         stop: Sequence[str] = (),
+        on_text: Callable[[str], None] | None = None,
     ) -> Reply:
         """One blocking call, from any thread. Raises `PromptTooLongError` or another `ModelError`.
 
-        `grammar` and `stop` only save work: a model that cannot take one ignores it.
+        `grammar` and `stop` only save work: a model that cannot take one ignores it. `on_text` is given the
+        whole reply so far, as often as the model can tell it. No call starts once the run is cancelled.
         """
 
 

@@ -2,19 +2,21 @@
 
 import re
 import time
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, cast
 
 from thinkact.core.grammar import Grammar
+from thinkact.core.media import media_of
 from thinkact.core.steps import usage
 from thinkact.errors import ThinkactError
-from thinkact.models.base import Message, Model, Reply, one_line
+from thinkact.models.base import Message, Model, NativeCall, Reply, one_line
 from thinkact.models.failures import Failure
 from thinkact.models.providers import connect
+from thinkact.util.background import raise_if_cancelled
 from thinkact.util.retry import retry
 
 if TYPE_CHECKING:
-    from langchain_core.language_models import BaseChatModel
+    from langchain_core.language_models import BaseChatModel, LanguageModelLike
     from langchain_core.messages import AIMessage
 
 UNKNOWN_WINDOW = 32_000
@@ -34,16 +36,18 @@ _refusing_stops: set[str] = set()
 
 
 class ChatModel(Model):
-    def __init__(self, source: "str | BaseChatModel") -> None:
-        """`source` is `provider:name`, or a chat model, which is used as it was set up."""
+    def __init__(self, source: "str | LanguageModelLike") -> None:
+        """`source` is `provider:name`, or a chat model and any fallbacks, used as they were set up."""
         self._source = source
-        self._name = source if isinstance(source, str) else type(source).__name__
+        self._name = source if isinstance(source, str) else type(self._chats()[0]).__name__
 
     @property
     def window(self) -> int:
-        chat = self._connect()
-        guess = 200_000 if _RECENT_CLAUDE.search(_model_id(chat)) else UNKNOWN_WINDOW
-        return int(getattr(chat, "num_ctx", None) or _profile(chat).get("max_input_tokens") or guess)
+        return min(map(_window, self._chats()))
+
+    def takes(self, medium: str) -> bool:
+        key = "pdf_inputs" if medium == "file" else f"{medium}_inputs"
+        return bool(_profile(self._chats()[0]).get(key, True))
 
     def ask(
         self,
@@ -53,8 +57,12 @@ class ChatModel(Model):
         temperature: float | None = None,
         max_tokens: int | None = None,
         stop: Sequence[str] = (),
+        on_text: Callable[[str], None] | None = None,
     ) -> Reply:
-        chat = _tuned(self._connect(), temperature, max_tokens)
+        from thinkact.models.wrappers import with_each_chat
+
+        model = with_each_chat(self._connect(), lambda chat: _tuned(chat, temperature, max_tokens))
+        prompt = [(role, self._content(text)) for role, text in messages]
         started = time.monotonic()
 
         def pause(error: Exception, tries: int) -> float | None:
@@ -63,19 +71,37 @@ class ChatModel(Model):
 
         try:
             message = retry(
-                lambda: _invoke(chat, messages, stop),
+                lambda: _invoke(model, prompt, stop, on_text),
                 pause,
                 lambda error: f"{self._name}: {Failure(error).cause}",
             )
         except ThinkactError:
             raise
         except Exception as error:
-            if (failure := Failure(error)).filtered:
-                return Reply("", usage(1, seconds=time.monotonic() - started), refusal=failure.cause)
+            failure, spent = Failure(error), usage(1, seconds=time.monotonic() - started)
+            if failure.filtered:
+                return Reply("", spent, refusal=failure.cause)
+            # Groq refuses a call to a tool that was not offered, and quotes it.
+            if isinstance(body := getattr(error, "body", None), dict):
+                details = body.get("error", body)
+                if isinstance(details, dict) and "failed_generation" in details:
+                    return Reply(str(details["failed_generation"]), spent)
             raise self._explain(failure) from error
         return _read(message, time.monotonic() - started)
 
-    def _connect(self) -> "BaseChatModel":
+    def _content(self, text: str) -> Any:
+        if not (media := media_of(text)):
+            return text
+        sent = [block for block in media if self.takes(block["type"])]
+        unseen = "" if len(sent) == len(media) else "\n(Some of what is attached cannot be shown to you.)"
+        return [{"type": "text", "text": text + unseen}, *sent]
+
+    def _chats(self) -> "list[BaseChatModel]":
+        from thinkact.models.wrappers import chats_in
+
+        return chats_in(self._connect())
+
+    def _connect(self) -> "LanguageModelLike":
         if not isinstance(self._source, str):
             return self._source
         provider, _, name = self._source.partition(":")
@@ -90,21 +116,31 @@ class ChatModel(Model):
         return failure.explain(self._name, bedrock="bedrock" in self._name.partition(":")[0].lower())
 
 
-def _invoke(chat: "BaseChatModel", messages: Sequence[Message], stop: Sequence[str]) -> "AIMessage":
-    options: dict[str, Any] = {"cache_control": {"ttl": "5m"}} if _has_cache_points(chat) else {}
-    if stop and _takes_stops(chat):
+def _invoke(
+    model: "LanguageModelLike", prompt: list[Any], stop: Sequence[str], on_text: Callable[[str], None] | None
+) -> "AIMessage":
+    from thinkact.models.wrappers import chats_in, run_config
+
+    raise_if_cancelled()
+    chats = chats_in(model)
+    options: dict[str, Any] = {"cache_control": {"ttl": "5m"}} if all(map(_has_cache_points, chats)) else {}
+    if stop and all(map(_takes_stops, chats)) and "stop" not in getattr(model, "kwargs", {}):
         options["stop"] = list(stop)
     try:
-        # The tag keeps raw JSON out of chat clients.
-        message = chat.invoke(list(messages), {"tags": ["nostream"]}, **options)
+        message = cast("AIMessage", model.invoke(prompt, run_config(on_text), **options))
     except Exception as error:
         if "stop" not in options or not Failure(error).refused_stop:
             raise
-        _refusing_stops.add(_model_id(chat))
-        return _invoke(chat, messages, ())
+        _refusing_stops.update(map(_model_id, chats))
+        return _invoke(model, prompt, (), on_text)
     if message.response_metadata.get("finish_reason") == "error":  # OpenRouter's, with HTTP 200
         raise ConnectionAbortedError("The provider failed part of the way through its reply")
     return message
+
+
+def _window(chat: "BaseChatModel") -> int:
+    guess = 200_000 if _RECENT_CLAUDE.search(_model_id(chat)) else UNKNOWN_WINDOW
+    return int(getattr(chat, "num_ctx", None) or _profile(chat).get("max_input_tokens") or guess)
 
 
 def _takes_stops(chat: "BaseChatModel") -> bool:
@@ -177,4 +213,8 @@ def _read(message: "AIMessage", seconds: float) -> Reply:
         usage(1, counts.get("input_tokens", 0), counts.get("output_tokens", 0), cached, seconds),
         cut_off=bool(_CUT_OFF.search(reason)),
         refusal=one_line(refusal) if refusal else None,
+        calls=[
+            NativeCall(call["name"] or "", call["args"] or {}, call["id"] or "")
+            for call in (*message.tool_calls, *message.invalid_tool_calls)
+        ],
     )

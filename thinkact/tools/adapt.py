@@ -3,18 +3,32 @@
 import inspect
 import json
 import re
-from functools import partial
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import TYPE_CHECKING, Any
 
 from langchain_core.tools import BaseTool, StructuredTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
-from pydantic import ValidationError
 
 from thinkact.core.steps import FINISH
 from thinkact.errors import InputError, ToolError
+from thinkact.tools.arguments import Schema, bind, is_open
 from thinkact.tools.base import Tool
+from thinkact.tools.results import as_message
 
-Schema = dict[str, Any]
+if TYPE_CHECKING:
+    from langgraph.prebuilt import ToolNode
+
+
+@dataclass(frozen=True, kw_only=True)
+class LangChainTool(Tool):
+    """It is called with arguments by name, as `source` expects, and not through `run`."""
+
+    source: BaseTool
+    schema: Schema
+    injector: "ToolNode" = field(repr=False)
+    """Knows which arguments are the state, the store or the runtime."""
 
 
 def as_tools(things: Any) -> dict[str, Tool]:
@@ -29,17 +43,48 @@ def as_tools(things: Any) -> dict[str, Tool]:
     return tools
 
 
+def as_args(tool: Tool | None, argument: str) -> dict[str, Any]:
+    """An Action's argument as a tool call's `args`. One that cannot be bound is shown as it was written."""
+    if not isinstance(tool, LangChainTool):
+        return {tool.argument if tool else "input": argument}
+    try:
+        return bind(argument, tool.schema)
+    except ToolError:
+        return {"input": argument}
+
+
+def as_argument(tool: Tool | None, args: dict[str, Any]) -> str:
+    """The other way: the bare text where that means the same, and else JSON."""
+    text = next(iter(args.values())) if len(args) == 1 else None
+    if isinstance(text, str) and text.strip():
+        if not isinstance(tool, LangChainTool):
+            return text if tool or "input" in args else json.dumps(args, ensure_ascii=False)
+        if tool.argument in args and text == text.strip() and as_args(tool, text) == args:
+            return text
+    return json.dumps(args, ensure_ascii=False, default=str)
+
+
 def _as_tool(thing: Any) -> Tool:
     if isinstance(thing, Tool):
         return thing
+    from langgraph.prebuilt import ToolNode
+
     tool = thing if isinstance(thing, BaseTool) else _from_function(thing)
     schema = convert_to_openai_tool(tool)["function"]["parameters"]
-    fields = schema.setdefault("properties", {})
+    fields = schema.get("properties", {})
+    takes_object = len(fields) > 1 or is_open(schema)
     description = " ".join(tool.description.split())
-    if len(fields) > 1 or any(field not in ({}, {"type": "string"}) for field in fields.values()):
+    if takes_object or any(one not in ({}, {"type": "string"}) for one in fields.values()):
         description += f" Schema: {json.dumps(schema, separators=(',', ':'), default=str)}"
-    argument = "JSON object" if len(fields) > 1 else next(iter(fields), "{}").strip("_")
-    return Tool(tool.name, description.strip(), partial(_run, tool, schema), argument)
+    return LangChainTool(
+        tool.name,
+        description.strip(),
+        tool.invoke,
+        "JSON object" if takes_object else next(iter(fields), "{}").strip("_"),
+        source=tool if tool.response_format == "content_and_artifact" else _giving_messages(tool),
+        schema=schema,
+        injector=ToolNode([tool]),
+    )
 
 
 def _from_function(function: Any) -> BaseTool:
@@ -50,68 +95,14 @@ def _from_function(function: Any) -> BaseTool:
     return StructuredTool.from_function(**{kind: function}, description=description)
 
 
-def _run(tool: BaseTool, schema: Schema, argument: str) -> Any:
-    arguments = _read_arguments(argument, schema)
-    if isinstance(tool.args_schema, dict):  # as from MCP; LangChain validates only Pydantic schemas
-        _validate(arguments, schema)
-    if getattr(tool, "coroutine", None) and not getattr(tool, "func", None):
-        return _invoke_async(tool, arguments)
-    try:
-        return tool.invoke(_request(tool, arguments))
-    except ValidationError as error:
-        raise _explained(error, tool) from None
+def _giving_messages(tool: BaseTool) -> BaseTool:
+    """The tool, with its result read by us. LangChain would print bytes, audio and a `ToolResult` as text."""
+    run: Callable[..., Any] = wraps(tool._run)(lambda *args, **keys: as_message(tool._run(*args, **keys)))
 
+    @wraps(tool._arun)
+    async def arun(*args: Any, **keys: Any) -> Any:
+        return as_message(await tool._arun(*args, **keys))
 
-async def _invoke_async(tool: BaseTool, arguments: dict[str, Any]) -> Any:
-    try:
-        return await tool.ainvoke(_request(tool, arguments))
-    except ValidationError as error:
-        raise _explained(error, tool) from None
-
-
-def _request(tool: BaseTool, arguments: dict[str, Any]) -> dict[str, Any]:
-    # A tool that handles its own errors marks them as errors only when it answers a tool call.
-    if tool.handle_tool_error:
-        return {"type": "tool_call", "id": "action", "name": tool.name, "args": arguments}
-    return arguments
-
-
-def _read_arguments(argument: str, schema: Schema) -> dict[str, Any]:
-    fields, required = schema["properties"], schema.get("required", [])
-    try:
-        value = json.loads(argument, strict=False)
-    except (ValueError, RecursionError):
-        value = argument
-    if not fields:
-        return {}
-    if (
-        isinstance(value, dict)
-        and value.keys() <= fields.keys()
-        and (value or len(fields) > 1 or not required)
-    ):
-        return value
-    if isinstance(value, dict) and len(fields) > 1:
-        unknown = ", ".join(value.keys() - fields.keys())
-        raise ToolError(f"There is no argument named {unknown}. The arguments are {', '.join(fields)}.")
-    if len(fields) > 1 and (len(required) != 1 or argument.lstrip().startswith("{")):
-        raise ToolError(f"Write a valid JSON object in the brackets, with the keys {', '.join(fields)}.")
-    name = required[0] if required else next(iter(fields))
-    kinds = {option.get("type", "string") for option in fields[name].get("anyOf", [fields[name]])}
-    return {name: argument if "string" in kinds else value}
-
-
-def _validate(arguments: dict[str, Any], schema: Schema) -> None:
-    import jsonschema
-
-    try:
-        jsonschema.validate(arguments, schema)
-    except jsonschema.ValidationError as error:
-        raise ToolError(f"Wrong arguments. {'.'.join(map(str, error.path))}: {error.message}") from None
-
-
-def _explained(error: ValidationError, tool: BaseTool) -> Exception:
-    schema = tool.get_input_schema()
-    if error.title not in (schema.__name__, getattr(schema, "model_config", {}).get("title")):
-        return error  # from the tool's own work, so other arguments would not help
-    faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
-    return ToolError(f"Wrong arguments. {faults}")
+    shell = tool.model_copy()
+    vars(shell).update(_run=run, _arun=arun)
+    return shell

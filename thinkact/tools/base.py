@@ -29,3 +29,7 @@ class Tool:
     """What the prompt shows between the brackets."""
     stateful: bool = False
     """Then it is `run(argument, state)`: a JSON dict that the task's tools share, and change in place."""
+    read_only: bool = False
+    """It changes nothing outside. So its result may be reused, and a call that was cut short run again."""
+    poll: bool = False
+    """It changes nothing, and is there to be asked again: it runs each time, and is never a repeat."""

@@ -18,7 +18,7 @@ def python_tool() -> Tool:
         return ran.output.rstrip() or "It printed nothing."
 
     description = f"Runs code afresh, and gives what it prints and its last value. {sandbox.description}"
-    return Tool("Python", description, run, argument="code")
+    return Tool("Python", description, run, argument="code", read_only=True)
 
 
 def _showing_last_value(code: str) -> str:

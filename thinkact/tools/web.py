@@ -28,7 +28,7 @@ def web_search(max_length: int = 1000, offline: bool = False) -> Tool:
     description = "Searches the web, and gives the top results' titles, links and snippets."
     if offline or is_offline():
         description = "Unavailable, because this run is offline. Do not use it."
-    return Tool("Search", description, search, argument="query")
+    return Tool("Search", description, search, argument="query", read_only=True)
 
 
 _searcher = Searcher()

@@ -13,6 +13,8 @@ from typing import TypeVar, cast
 
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
+from thinkact.util.background import sleep
+
 LONG_WAIT = 3
 LONGEST_BACKOFF = 20
 
@@ -40,7 +42,7 @@ def wait(seconds: float, reason: str) -> None:
     if seconds > LONG_WAIT:
         logging.getLogger("thinkact").warning("%s. Waiting %.0f seconds.", reason, seconds)
     if seconds > 0:
-        time.sleep(seconds)
+        sleep(seconds)
 
 
 def retry(

@@ -4,9 +4,9 @@ from itertools import takewhile
 
 from thinkact.core.steps import Step, is_finish
 from thinkact.errors import ParseError
-from thinkact.loop.parse.scan import Found, Scanner
+from thinkact.loop.parse.scan import DRAFT_CLOSED, Found, Scanner
 
-__all__ = ["parse_reply"]
+__all__ = ["parse_reply", "prose_in"]
 
 _ECHOES = ("Name[argument]", "...")
 """What a model writes when it repeats the format that it was given."""
@@ -35,6 +35,11 @@ def parse_reply(text: str, *, several_actions: bool = False) -> list[Step]:
             "An answer goes in the Action Finish."
         )
     return steps
+
+
+def prose_in(text: str) -> str | None:
+    """What a reply says after any drafts, if it holds no step, whole or broken."""
+    return None if Scanner(text).scan() else DRAFT_CLOSED.split(text)[-1].strip() or None
 
 
 def _meant(found: list[Found]) -> list[Step | ParseError]:

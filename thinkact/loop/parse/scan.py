@@ -40,7 +40,7 @@ _STEP_KEY = r"""["']?(?:(?:action|content)["']?\s*+:|type["']?\s*+:\s*+["'](?:th
 _STEP_START = _pattern(rf"{_OPENING}[\[{{\s]++{_STEP_KEY}")
 _STEP_LINE = _pattern(rf"^\{{\s*+{_STEP_KEY}")
 _CALL_START = _pattern(rf"{_OPENING}[`*]*+(?P<name>{NAME}) ?\[")
-_DRAFT_CLOSED = _pattern(_DRAFT_END)
+DRAFT_CLOSED = _pattern(_DRAFT_END)
 _ANY_DRAFT_TAG = _pattern(rf"{_DRAFT}|(?P<end>{_DRAFT_END})")
 _INPUT_LABEL = _pattern(r"[\s*-]*+action[ _]input ?\d*+\**+:(?:\*\*)?\s*+")
 _INPUT_END = _pattern(rf"{_LABEL}|^```|{_DRAFT_END}")
@@ -109,7 +109,7 @@ class Scanner:
             yield self._final_answer()
 
     def _skip_draft(self) -> None:
-        self._until(_DRAFT_CLOSED)
+        self._until(DRAFT_CLOSED)
         if self.at == len(self.text):
             raise ParseError(
                 "The reply ends before it reaches a step. If it was cut off, write a shorter one."

@@ -5,7 +5,7 @@ import random
 import re
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
@@ -15,6 +15,7 @@ from thinkact.core.steps import usage
 from thinkact.errors import PromptTooLongError
 from thinkact.models.base import Message, Model, Reply
 from thinkact.models.embedded.weights import UnavailableError, Weights, find_weights
+from thinkact.util.background import raise_if_cancelled
 from thinkact.util.environment import cache_folder
 from thinkact.util.text import printable
 
@@ -54,10 +55,12 @@ class EmbeddedModel(Model):
         temperature: float | None = None,
         max_tokens: int | None = None,
         stop: Sequence[str] = (),
+        on_text: Callable[[str], None] | None = None,
     ) -> Reply:
         turns = [{"role": role, "content": _as_text(text)} for role, text in messages]
         pieces = [Piece("", grammar or "")] if isinstance(grammar, str | None) else grammar
         with _queue:
+            raise_if_cancelled()
             runtime, prefixes = self._loaded
             started = time.monotonic()
             prompt = runtime.prompt(turns)
@@ -66,7 +69,9 @@ class EmbeddedModel(Model):
                     f"The prompt has {size:,} tokens, and the embedded model's window is {WINDOW:,}."
                 )
             read = prefixes.prepare(turns[0]["content"] if turns[0]["role"] == "system" else "")
-            text, completions = _write(runtime, prompt, pieces, temperature or 0, max_tokens or MAX_TOKENS)
+            text, completions = _write(
+                runtime, prompt, pieces, temperature or 0, max_tokens or MAX_TOKENS, on_text
+            )
             written = len(runtime.tokens(prompt + _as_text(text))) - size
         cached = max(0, min(size, completions[0]["timings"]["cache_n"]) - read) if completions else 0
         spent = usage(1, size, written, cached, time.monotonic() - started)
@@ -78,7 +83,12 @@ def is_loaded() -> bool:
 
 
 def _write(
-    runtime: "Runtime", prompt: str, pieces: Sequence[Piece], temperature: float, room: int
+    runtime: "Runtime",
+    prompt: str,
+    pieces: Sequence[Piece],
+    temperature: float,
+    room: int,
+    on_text: Callable[[str], None] | None,
 ) -> tuple[str, list[Any]]:
     """The reply's text, and the runtime's record of each piece that the model wrote."""
     text, completions = "", []
@@ -96,6 +106,9 @@ def _write(
         )
         text, room = text + done["content"], room - done["tokens_predicted"]
         completions.append(done)
+        raise_if_cancelled()
+        if on_text:
+            on_text(text)
         if done["stop_type"] == "limit":
             break
     return text, completions

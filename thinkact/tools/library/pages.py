@@ -92,6 +92,7 @@ def page_tools(library: Library) -> list[Tool]:
             search,
             argument="entity",
             stateful=True,
+            read_only=True,
         ),
         Tool(
             "Lookup",
@@ -99,6 +100,7 @@ def page_tools(library: Library) -> list[Tool]:
             lookup,
             argument="text",
             stateful=True,
+            read_only=True,
         ),
     ]
 
