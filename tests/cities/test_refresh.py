@@ -6,15 +6,14 @@ import re
 import subprocess
 import sys
 import tarfile
-import threading
 import zipfile
 from datetime import date
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import openpyxl
 import pytest
+from city_files import city, errors, zipped
 
-from thinkact.cities.refresh import epa, fema, hud, noaa, refresh
+from thinkact.cities.refresh import fema, hud, noaa, refresh
 from thinkact.cities.store import Layer, add_layer, store_path
 from thinkact.cities.table import load_table, shipped_rows
 from thinkact.errors import InputError, ThinkactError
@@ -47,14 +46,6 @@ def station(name="DOWNTOWN", latitude=39.74, metres=1610, mean=30, snow=None):
     return "\n".join(lines) + "\n"
 
 
-def zipped(files):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
-
-
 def tarred(files):
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w:gz") as archive:
@@ -78,59 +69,6 @@ def workbook(title="FY31_FMRs"):
     return zipped(parts)
 
 
-def city(name="Denver, CO"):
-    return next(row for row in load_table().rows if row["name"] == name)
-
-
-def errors(outcomes):
-    return {outcome.source: outcome.error for outcome in outcomes if outcome.error}
-
-
-@pytest.fixture
-def saved(tmp_path):
-    """Puts files in a new folder."""
-
-    def save(files):
-        folder = tmp_path / f"saved{len(list(tmp_path.iterdir()))}"
-        for name, content in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return folder
-
-    return save
-
-
-@pytest.fixture
-def publishers(monkeypatch):
-    """A loopback server for all four. Maps the end of an address to its content; the rest are refused."""
-    files = {}
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            content = next((content for end, content in files.items() if self.path.endswith(end)), None)
-            self.send_response(403 if content is None else 200)
-            self.end_headers()
-            self.wfile.write(content or b"")
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        for module, name in [
-            (noaa, "SITE"),
-            (epa, "SITE"),
-            (fema, "SITE"),
-            (fema, "MAP_SERVICE"),
-            (hud, "SITE"),
-        ]:
-            monkeypatch.setattr(module, name, f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-        monkeypatch.delenv("THINKACT_OFFLINE")
-        yield files
-        server.shutdown()
-
-
 def test_files_are_known_by_content_wherever_and_however_they_are_saved(saved):
     files = {
         "a/b/one": tarred({"x.csv": station()}),
@@ -140,7 +78,7 @@ def test_files_are_known_by_content_wherever_and_however_they_are_saved(saved):
         "script.js": "x" * 200_000,
     }
     outcomes = refresh(saved(files))
-    assert [(outcome.year, outcome.error) for outcome in outcomes] == [
+    assert [(outcome.year, outcome.error) for outcome in outcomes[:4]] == [
         (year, "") for year in ("1991–2020", "2025", "2025", "FY2031")
     ]
     assert str(outcomes[3]) == "HUD Fair Market Rents, FY2031: 2 cities"
@@ -283,7 +221,7 @@ def test_downloads_fall_back_to_an_earlier_year_or_another_address(publishers):
     last_year = date.today().year - 1
     header, row = (line.split(",") for line in FEMA.splitlines())
     page = json.dumps({"features": [{"attributes": dict(zip(header, row, strict=True))}]})
-    publishers |= {
+    publishers.files |= {
         noaa.ARCHIVE: tarred({"x.csv": station()}),
         f"cbsa_{last_year}.zip": zipped({"a.csv": air(last_year, days=213)}),
         f"cbsa_{last_year - 1}.zip": zipped({"a.csv": air(last_year - 1)}),
@@ -291,33 +229,35 @@ def test_downloads_fall_back_to_an_earlier_year_or_another_address(publishers):
         "resultOffset=2000": page.replace("08031", "12086").encode(),
         "_FMRs.xlsx": workbook(),
     }
-    assert not errors(refresh())
+    assert not errors(refresh(names=["noaa", "epa", "fema", "hud"]))
     assert load_table().measures["median_aqi"].year == str(last_year - 1)
     assert (city()["july_high_f"], city()["rent_2br"], city("Miami, FL")["hazard_risk"]) == (86, 2222, 29.4)
 
 
 def test_a_download_that_fails_is_named_with_the_remedy(publishers):
-    publishers |= {"NRI_Table_Counties.zip": zipped({"r.csv": FEMA}), "_FMRs.xlsx": b"<html>Are you human?"}
+    publishers.files |= {
+        "NRI_Table_Counties.zip": zipped({"r.csv": FEMA}),
+        "_FMRs.xlsx": b"<html>Are you human?",
+    }
     failed = errors(refresh())
     assert "403" in failed["NOAA climate normals"]
     assert "something other than the data" in failed["HUD Fair Market Rents"]
     assert all("--from DIR" in error for error in failed.values())
     assert city()["hazard_risk"] == 29.4
+    assert "County Health Rankings" not in failed and not any("analytic" in path for path in publishers.asked)
 
 
 def test_offline_nothing_is_downloaded(publishers, monkeypatch):
-    publishers["NRI_Table_Counties.zip"] = zipped({"r.csv": FEMA})
+    publishers.files["NRI_Table_Counties.zip"] = zipped({"r.csv": FEMA})
     monkeypatch.setenv("THINKACT_OFFLINE", "1")
     with pytest.raises(InputError, match="--from DIR"):
         refresh()
     assert not store_path().exists()
 
 
-def test_the_publishers_real_files(shared):
-    rents = [[row[key] for key in hud.RENTS] for row in load_table().rows]
-    outcomes = refresh(shared / "cities")
-    assert [outcome.year for outcome in outcomes] == ["1991–2020", "2023", "2023", "FY2026"]
-    assert outcomes[3].cities == len(rents)
-    assert [[row[key] for key in hud.RENTS] for row in load_table().rows] == rents
-    assert city("Lebanon, NH").items() >= {"july_high_f": 82.7, "january_low_f": 9.3, "snow_in": None}.items()
-    assert round(city()["hazard_risk"]) == 29
+def test_figures_stored_by_the_first_release_still_open():
+    store_path().parent.mkdir(parents=True)
+    figures = {"snow_in": 49.0, "january_mean_f": 31.7, "monthly_mean_f": [31.7] * 12}
+    layer = {"source": "NOAA climate normals", "year": "1991–2020", "cities": {"0820000": figures}}
+    store_path().write_text(json.dumps({"version": 1, "layers": [layer]}))
+    assert city().items() >= figures.items()

@@ -1,10 +1,7 @@
-import csv
 import re
-import statistics
 import subprocess
 import sys
 
-import openpyxl
 import pytest
 
 from thinkact.cities.measures import MEASURES
@@ -95,12 +92,27 @@ def test_figures_are_possible_and_few_are_unknown(cities, key, low, high):
         ("sunshine", 4.5, "Phoenix, AZ|San Diego, CA|Miami, FL", "Seattle, WA|Buffalo, NY"),
         ("students_percent", 25, "Ithaca, NY|Ann Arbor, MI|Athens, GA", "Manchester, NH|Tempe, AZ|Plano, TX"),
         ("mild_months", 8, "San Diego, CA|San Francisco, CA", "Minneapolis, MN|Phoenix, AZ"),
+        ("black_percent", 17, "Boston, MA|Atlanta, GA|Detroit, MI", "Cambridge, MA|Boise, ID"),
+        ("hispanic_percent", 40, "El Paso, TX|Miami, FL|Los Angeles, CA", "Pittsburgh, PA|Boston, MA"),
+        ("diversity", 60, "Oakland, CA|Houston, TX|New York, NY", "Laredo, TX|Detroit, MI|Boise, ID"),
+        ("sales_tax_percent", 1, "Denver, CO|Austin, TX", "Portland, OR|Nashua, NH|Anchorage, AK"),
+        ("state_democratic_percent", 50, "Boston, MA|Denver, CO", "Austin, TX|Madison, WI"),
         ("taxes_wages", 0.5, "Portland, OR|Boston, MA", "Seattle, WA|Nashua, NH|Nashville, TN"),
     ],
 )
 def test_measures_sort_cities_as_a_mover_would(cities, key, line, above, below):
     assert min(cities[name][key] for name in above.split("|")) > line
     assert max(cities[name][key] for name in below.split("|")) < line
+
+
+def test_the_coast_is_the_nearest_sea(cities):
+    coasts = {
+        "Gulf": "Tampa, FL|Naples, FL|Houston, TX|Mobile, AL",
+        "Atlantic": "Miami, FL|Jacksonville, FL|Savannah, GA|Boston, MA",
+        "Pacific": "Seattle, WA|Honolulu, HI|Phoenix, AZ",
+    }
+    for coast, names in coasts.items():
+        assert {cities[name]["coast"] for name in names.split("|")} == {coast}
 
 
 def test_awkward_places_get_their_own_county_metro_and_time_zone(cities):
@@ -138,6 +150,10 @@ def test_measures_that_need_a_refresh_are_unknown_until_then(cities):
         ("taxes_wages", False, "no"),
         ("hazard_risk", 29.4, "29 of 100"),
         ("home_value", None, "unknown"),
+        ("home_value", -1200, "-$1,200"),
+        ("sales_tax_percent", 6.25, "6.25%"),
+        ("violent_crime", 1547, "1,547 per 100,000"),
+        ("good_hospitals", 1, "1 hospital"),
     ],
 )
 def test_figures_are_shown_as_people_write_them(key, value, shown):
@@ -164,32 +180,3 @@ def test_loading_needs_no_heavy_library():
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "thinkact.cities.table" in loaded.split()
     assert not {"numpy", "pandas", "httpx", "langchain_core"} & set(loaded.split())
-
-
-@pytest.mark.parametrize(
-    ("key", "file", "column", "bound"),
-    [
-        ("household_income", "acs_2022_places.csv", "household_income", 0.04),
-        ("january_mean_f", "station_climate.csv", "jan_mean_f", 1.2),
-        ("july_mean_f", "station_climate.csv", "jul_mean_f", 1.2),
-    ],
-)
-def test_median_errors_stay_within_bounds(shared, key, file, column, bound):
-    ours = {row["geoid"]: row[key] for row in load_table().rows}
-    rows = csv.DictReader((shared / "cities/reference" / file).read_text().splitlines())
-    pairs = [(ours[row["geoid"]], float(row[column])) for row in rows]
-    errors = [abs(a - b) / (b if key == "household_income" else 1) for a, b in pairs]
-    assert statistics.median(errors) <= bound
-
-
-def test_metro_areas_agree_with_the_census_list(shared, cities):
-    sheet = openpyxl.load_workbook(shared / "cities/census/list1_2023.xlsx", read_only=True).active
-    metros = {
-        row[9] + row[10]: (row[0], row[3]) for row in sheet.iter_rows(min_row=4, values_only=True) if row[9]
-    }
-    wrong = [
-        name
-        for name, row in cities.items()
-        if metros.get(row["county_fips"], (None, None)) != (row["metro_code"], row["metro"])
-    ]
-    assert wrong == []

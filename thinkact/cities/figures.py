@@ -38,6 +38,8 @@ _USUAL_ERRORS = {
     "percentile": 5,
     "grade level": 0.1,
 }
+_NEGLIGIBLE = {"times": 0.3, "per 100,000": 100}
+"""Below this, ratios mean little: 20 crimes for each 100,000 people is not twice as safe as 40."""
 
 
 def per_table(work: Callable[[Key], Value]) -> Callable[[Key], Value]:
@@ -136,7 +138,7 @@ def curved(key: str, values: Any) -> Any:
     unit = measure_of(key).unit
     if unit not in BY_RATIO or split_key(key)[0] in ("income_tax", "left_over"):  # these reach 0
         return values
-    return np.log(values + (0.3 if unit == "times" else 3))
+    return np.log(values + _NEGLIGIBLE.get(unit, 3))
 
 
 @per_table

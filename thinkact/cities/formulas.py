@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,18 @@ def formula(name: str, argument: str) -> Formula:
     return makers[name](f"{name}({argument})", argument)
 
 
+def _by_area(work: Callable[[Row], Any], *columns: str) -> Callable[[list[Row]], Any]:
+    """Works a figure out once for all the cities that share a state, a metro area and these columns."""
+    area_of = itemgetter("state", "metro_code", *columns)
+
+    def figures(rows: list[Row]) -> list[Any]:
+        areas = list(map(area_of, rows))
+        worked_out = {area: work(row) for area, row in dict(zip(areas, rows, strict=True)).items()}
+        return list(map(worked_out.get, areas))
+
+    return figures
+
+
 def _miles_to(key: str, place: str) -> Formula:
     state = next((code for code, name in STATES.items() if name == place), None)
 
@@ -57,7 +70,7 @@ def _jobs(key: str, job: str) -> Formula:
     return Formula(
         _oews(key, f"jobs for {job}", "times", stand_in=f"their share of all jobs in {_OEWS_AREA}"),
         Trait(f"few jobs for {job}", f"jobs for {job}", "{}", "high"),
-        lambda rows: [concentration(job, row) for row in rows],
+        _by_area(partial(concentration, job)),
     )
 
 
@@ -65,7 +78,7 @@ def _pay(key: str, job: str) -> Formula:
     return Formula(
         _oews(key, f"pay for {job}", "dollars", stand_in=f"the yearly median in {_OEWS_AREA}", error=0.03),
         Trait(f"low pay for {job}", f"good pay for {job}", "{} a year", "high"),
-        lambda rows: [median_pay(job, row) for row in rows],
+        _by_area(partial(median_pay, job)),
     )
 
 
@@ -76,7 +89,7 @@ def _tax(key: str, argument: str) -> Formula:
     return Formula(
         Measure(key, label, "dollars", TAX_SOURCE, TAX_YEAR, caveat, level="state"),
         Trait("low state income tax", "high state income tax", f"about {{}} on {earning.text}", "low"),
-        lambda rows: [(pay := earning.pay_in(row)) and income_tax(row["state"], pay) for row in rows],
+        _by_area(lambda row: (pay := earning.pay_in(row)) and income_tax(row["state"], pay)),
     )
 
 
@@ -97,5 +110,5 @@ def _left_over(key: str, argument: str) -> Formula:
             f"about {{}} a year left{at_prices} after state tax and rent",
             "high",
         ),
-        lambda rows: list(map(budget.left_over, rows)),
+        _by_area(budget.left_over, *budget.measures, *["name"] * any(e.city for e in budget.earnings)),
     )

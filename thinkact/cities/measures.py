@@ -81,7 +81,7 @@ _shore = partial(Measure, unit="miles", source="GSHHG shorelines", year="2016")
 _fetched = partial(Measure, year="latest", needs_refresh=True)
 _noaa = partial(_fetched, source="NOAA climate normals", year="1991–2020")
 _epa = partial(_fetched, source="EPA AirData", stand_in="for the whole metro area", level="metro")
-_acs = partial(_fetched, unit="percent", source="Census ACS, by place")
+_acs = partial(_fetched, unit="percent", source="Census ACS commuting tables")
 _fbi = partial(
     _fetched,
     unit="per 100,000",
@@ -134,7 +134,14 @@ _CATALOGUE = [
         error=0,
         decimals=2,
     ),
-    _acs("property_tax_percent", "property tax rate", error=0.1, decimals=2),
+    _acs(
+        "property_tax_percent",
+        "property tax rate",
+        source="Census ACS housing tables",
+        stand_in="the median bill over the median home's value; a new owner may pay more",
+        error=0.1,
+        decimals=2,
+    ),
     # People
     Measure("population", "population", "people", "GeoNames, Census", "mixed years"),
     _census("metro_population", "metro population", "people", level="metro"),
@@ -154,15 +161,15 @@ _CATALOGUE = [
     ),
     _fetched(
         "democratic_percent",
-        "county's Democratic vote",
+        "Democratic vote in the county",
         "percent",
-        "County returns compiled by Tony McGovern",
-        stand_in="the county's vote for president, from unofficial returns",
+        "Tony McGovern's unofficial county returns",
+        stand_in="the whole county's vote for president",
         level="county",
     ),
     Measure(
         "state_democratic_percent",
-        "state's Democratic vote",
+        "Democratic vote in the state",
         "percent",
         "MIT Election Lab",
         "2024",
@@ -184,7 +191,7 @@ _CATALOGUE = [
         "school_scores",
         "school test scores",
         "grade level",
-        stand_in="the grade at which the county's third graders read and do math",
+        stand_in="the grade at which the county's third graders read and do math, on tests of 2019",
     ),
     # Getting about
     _census("density", "density", "people per square mile", stand_in="density stands in for walkability"),

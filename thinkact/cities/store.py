@@ -3,7 +3,7 @@
 import json
 import math
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -51,18 +51,19 @@ def read_layers(path: Path) -> list[Layer]:
 
 def add_layer(layer: Layer) -> None:
     """Store a layer, all at once or not at all. Cities that it leaves out keep their figures."""
-    from filelock import FileLock
+    from thinkact.util.lock import locked
 
     path = store_path()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_suffix(".lock")):
+    with locked(path.with_suffix(".lock")):
         layers = {(old.year, old.source): old for old in read_layers(path)}
         kept = layers.setdefault((layer.year, layer.source), layer).cities
         for geoid, figures in layer.cities.items():
             kept[geoid] = kept.get(geoid, {}) | figures
         draft = path.with_suffix(".part")
         with draft.open("w", encoding="utf-8") as file:
-            json.dump({"version": FORMAT, "layers": [asdict(layers[key]) for key in sorted(layers)]}, file)
+            file.write(
+                json.dumps({"version": FORMAT, "layers": [vars(layers[key]) for key in sorted(layers)]})
+            )
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
@@ -75,6 +76,8 @@ def _checked(layer: Layer) -> Layer:
         for key, value in figures.items():
             if key == "monthly_mean_f":
                 sound = len(value) == 12 and all(map(math.isfinite, value))
+            elif key == "airport":
+                sound = isinstance(value, str)
             else:
                 sound = key in MEASURES and math.isfinite(value)
             if not sound:

@@ -1,9 +1,10 @@
 """The table of cities: the shipped figures, with any refreshed ones laid over them."""
 
 import csv
+import gzip
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -15,6 +16,7 @@ from thinkact.cities.store import read_layers, store_path
 Row = dict[str, Any]
 DATA = Path(__file__).parent / "data"
 EARTH_RADIUS_MILES = 3958.8
+NEW_YORK_COUNTIES = ["36005", "36047", "36061", "36081", "36085"]
 
 
 @dataclass(frozen=True)
@@ -44,19 +46,19 @@ def load_table() -> Table:
 
 @cache
 def shipped_rows() -> list[Row]:
-    return _read("cities.csv")
+    return read_shipped("cities.csv")
 
 
 @cache
 def towns() -> list[Row]:
     """Smaller US places, largest first, as points to measure from: name, state, position and population."""
-    return [town | {"state": town["name"][-2:]} for town in _read("towns.csv")]
+    return [town | {"state": town["name"][-2:]} for town in read_shipped("towns.csv")]
 
 
 @cache
 def abroad() -> dict[str, int]:
     """Countries, continents and well-known cities outside the 50 states: unaccented name → population."""
-    return {place["name"]: place["population"] for place in _read("abroad.csv")}
+    return {place["name"]: place["population"] for place in read_shipped("abroad.csv")}
 
 
 def miles_between(a: Mapping[str, Any], b: Mapping[str, Any]) -> float:
@@ -70,55 +72,56 @@ def miles_between(a: Mapping[str, Any], b: Mapping[str, Any]) -> float:
     return 2 * EARTH_RADIUS_MILES * math.asin(min(1, math.sqrt(haversine)))
 
 
+def read_shipped(name: str) -> list[Row]:
+    content = (DATA / name).read_bytes()
+    text = (gzip.decompress(content) if name.endswith(".gz") else content).decode()
+    header, *lines = csv.reader(text.splitlines())
+    columns = []
+    for key, cells in zip(header, zip(*lines, strict=True), strict=True):
+        read = _reader(key)
+        values = {cell: read(cell) if cell else None for cell in set(cells)}  # Most cells repeat.
+        columns.append(map(values.get, cells))
+    return [dict(zip(header, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
 @lru_cache(maxsize=1)
 def _load(store: Path | None, _version: object) -> Table:
-    rows = {row["geoid"]: dict(row) for row in shipped_rows()}
-    origins: dict[str, dict[str, Measure]] = defaultdict(dict)  # column → geoid → where its figure came from
+    unknown = dict.fromkeys(key for key, measure in MEASURES.items() if measure.needs_refresh)
+    rows = {row["geoid"]: row | unknown for row in shipped_rows()}
+    origins: dict[str, dict[str, tuple[str, str]]] = defaultdict(dict)  # column → geoid → source and year
     shipped = {measure.source: measure.year for measure in MEASURES.values() if not measure.needs_refresh}
     for layer in read_layers(store) if store else ():
         if layer.year < shipped.get(layer.source, ""):
             continue  # An upgrade has brought newer figures than that refresh did.
-        refreshed = {
-            key: replace(measure, source=layer.source, year=layer.year) for key, measure in MEASURES.items()
-        }
         for geoid in layer.cities.keys() & rows.keys():
             rows[geoid] |= layer.cities[geoid]
-            for key in layer.cities[geoid].keys() & refreshed.keys():
-                origins[key][geoid] = refreshed[key]
+            for key in layer.cities[geoid]:
+                origins[key][geoid] = layer.source, layer.year
 
     measures = {}
     for key, measure in MEASURES.items():
         if key in origins:
-            known = (geoid for geoid, row in rows.items() if row.get(key) is not None)
-            measures[key] = _credit(Counter(origins[key].get(geoid, measure) for geoid in known))
+            known = (geoid for geoid, row in rows.items() if row[key] is not None)
+            own = measure.source, measure.year
+            measures[key] = _credit(measure, Counter(origins[key].get(geoid, own) for geoid in known))
         elif not measure.needs_refresh:
             measures[key] = measure
-    unknown = dict.fromkeys([*MEASURES, "coast"])
-    return Table([row | {key: None for key in unknown if key not in row} for row in rows.values()], measures)
+    return Table(list(rows.values()), measures)
 
 
-def _credit(origins: Counter[Measure]) -> Measure:
-    """One measure that names every source and year in a column, the commonest first."""
-    used = [measure for measure, _ in origins.most_common()]
+def _credit(measure: Measure, origins: Counter[tuple[str, str]]) -> Measure:
+    """The measure, naming every source and year in its column, the commonest first."""
+    sources, years = zip(*(origin for origin, _ in origins.most_common()), strict=True)
     return replace(
-        used[0],
-        source=" or ".join(dict.fromkeys(measure.source for measure in used)),
-        year=" or ".join(dict.fromkeys(measure.year for measure in used)),
+        measure, source=" or ".join(dict.fromkeys(sources)), year=" or ".join(dict.fromkeys(years))
     )
 
 
-def _read(name: str) -> list[Row]:
-    with (DATA / name).open(encoding="utf-8", newline="") as file:
-        return [{key: _value(key, cell) for key, cell in row.items()} for row in csv.DictReader(file)]
-
-
-def _value(key: str, cell: str) -> Any:
-    if not cell:
-        return None
+def _reader(key: str) -> Callable[[str], Any]:
     if key == "monthly_mean_f":
-        return [float(month) for month in cell.split()]
+        return lambda cell: list(map(float, cell.split()))
     if key == "taxes_wages":
-        return cell == "True"
+        return lambda cell: cell == "True"
     if key in MEASURES or key in ("latitude", "longitude"):
-        return float(cell) if "." in cell else int(cell)
-    return cell
+        return lambda cell: float(cell) if "." in cell else int(cell)
+    return str

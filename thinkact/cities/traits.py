@@ -42,7 +42,7 @@ TRAITS = {
         "a low cost of living", "a high cost of living", "{}, where the US is 100", "low", stand_in="rent_2br"
     ),
     "household_income": Trait("low incomes", "high incomes", "{} a household", "high"),
-    "poverty_percent": Trait("little poverty", "high poverty", "{} of people", "low", warn=True),
+    "poverty_percent": Trait("little poverty", "high poverty", "{} of people", "low", warn=True, middle=13),
     "weekly_wage": Trait("low pay", "good pay", "{} a week", "high", warn=True),
     "job_growth_percent": Trait("slow job growth", "job growth", "{} in a year", "high"),
     "taxes_wages": Trait("no state tax on wages", "a state tax on wages", "", "low"),
@@ -71,8 +71,8 @@ TRAITS = {
     "state_democratic_percent": Trait(
         "a conservative state", "a liberal state", "it voted {} Democratic", middle=49
     ),
-    "violent_crime": Trait("low crime", "high violent crime", "violent crimes: {}", "low", warn=True),
-    "property_crime": Trait("little theft", "high property crime", "property crimes: {}", "low"),
+    "violent_crime": Trait("low crime", "high crime", "violent crimes: {}", "low", warn=True),
+    "property_crime": Trait("little theft", "much theft", "property crimes: {}", "low"),
     "good_hospitals": Trait("few good hospitals", "good health care", "{} of four or five stars", "high"),
     "life_expectancy": Trait("short lives", "long, healthy lives", "{} in the county", "high"),
     "school_scores": Trait(

@@ -43,7 +43,7 @@ _FORMS = {
     "grade level": "grade {}",
 }
 _SINGULAR = {"inches": "inch", "feet": "foot"}
-_WITH_TENTHS = ("percent", "inches", "kWh/m²", "times", "grade level")
+_WITH_TENTHS = ("percent", "inches", "kWh/m²", "grade level")
 # US unit: (metric unit, factor, the US figure at the metric zero)
 _METRIC = {
     "°F": ("°C", 5 / 9, 32),
@@ -65,6 +65,8 @@ def written(value: float, unit: str, metric: bool = False, decimals: int = 1) ->
         return f"-{written(-value, unit)}"
     has_decimals = unit in _WITH_TENTHS and abs(value) < 10 and round(value, decimals)
     number = f"{round(value, decimals):g}" if has_decimals else f"{round(value):,}"
+    if unit == "times" and value < 10:
+        number = f"{value:.1f}"
     if unit in _FORMS:
         return _FORMS[unit].format(number)
     return f"{number} {_SINGULAR.get(unit, unit.removesuffix('s')) if number == '1' else unit}"

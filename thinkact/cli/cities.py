@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 from thinkact.cli.arguments import count
 from thinkact.cli.output import print_json, print_markdown
 from thinkact.errors import InputError
+from thinkact.util.environment import is_offline
+from thinkact.util.text import printable
 
 if TYPE_CHECKING:
     from thinkact.cities.table import Row
@@ -45,7 +47,13 @@ def register(commands: Any) -> None:
         parser.set_defaults(single=name == "show")
 
     add("measures", measures, "the names to use in --where and --prefer")
-    refreshing = add("refresh", refresh, "add climate normals, air quality, hazard risk and current rents")
+    refreshing = add("refresh", refresh, "fetch crime, prices, climate normals and the other sources now")
+    refreshing.add_argument(
+        "sources",
+        nargs="*",
+        metavar="SOURCE",
+        help="as `measures` names them (default: all that allow commercial use)",
+    )
     refreshing.add_argument(
         "--from", dest="folder", type=Path, metavar="DIR", help="read files saved by hand"
     )
@@ -53,34 +61,37 @@ def register(commands: Any) -> None:
 
 def list_cities(args: argparse.Namespace) -> None:
     from thinkact.advisor.query.language import parse_query
-    from thinkact.advisor.ranking.rank import ranked
+    from thinkact.advisor.ranking.missing import fetch_missing
+    from thinkact.advisor.ranking.rank import ranked, scored_preferences
     from thinkact.advisor.ranking.shortlist import shortlist
-    from thinkact.cities.figures import figure, place_in
+    from thinkact.cities.figures import figure, split_key
     from thinkact.cities.table import load_table
 
     query = parse_query(";".join([*args.where, *args.prefer]))
-    found = shortlist(query)
-    for note in [*([] if found.matches else ["No city meets every limit."]), *found.advice, *found.gaps()]:
-        print(note, file=sys.stderr)
     if query.research:
         raise InputError(
             "The table has no figures for `research`. Use `thinkact ask`, which searches the web."
         )
-    rows = ranked(found.matches, query, appeal=False)
-    if not (query.preferences or query.like):
+    fetch_missing(query, is_offline())
+    found = shortlist(query)
+    for note in [*([] if found.matches else ["No city meets every limit."]), *found.advice, *found.gaps()]:
+        print(printable(note), file=sys.stderr)
+    rows = ranked(found.matches, found.query, appeal=False)
+    if not (scored_preferences(found.query) or query.like):
         rows = sorted(rows, key=lambda row: -row["population"])
-    distances = [key for key in found.measures if place_in(key)]
-    rows = [row | {key: figure(row, key) for key in distances} for row in rows]
+    keys = list(dict.fromkeys([*found.measures, *([query.budget.key] if query.budget else [])]))
+    worked_out = [key for key in keys if split_key(key)[1]]
+    rows = [row | {key: figure(row, key) for key in worked_out} for row in rows]
     if args.json:
         print_json(rows[: args.limit])
     elif args.csv:
-        writer = csv.DictWriter(sys.stdout, [*load_table().rows[0], *distances], lineterminator="\n")
+        writer = csv.DictWriter(sys.stdout, [*load_table().rows[0], *worked_out], lineterminator="\n")
         writer.writeheader()
         writer.writerows(
             row | {"monthly_mean_f": " ".join(map(str, row["monthly_mean_f"]))} for row in rows[: args.limit]
         )
     elif rows:
-        _print_rows(rows[: args.limit or ROWS_ON_SCREEN], found.measures, len(rows))
+        _print_rows(rows[: args.limit or ROWS_ON_SCREEN], keys, len(rows))
 
 
 def show(args: argparse.Namespace) -> None:
@@ -115,21 +126,24 @@ def _names(words: list[str]) -> list[str]:
 
 def measures(args: argparse.Namespace) -> None:
     from thinkact.advisor.answer.markdown import grid
+    from thinkact.advisor.query.names import EXAMPLES, read_key
     from thinkact.cities.figures import has_figures, measure_of
     from thinkact.cities.measures import MEASURES
+    from thinkact.cities.refresh import SOURCES
 
-    lines = [["Measure", "Meaning", "Unit", "Source"]]
-    for measure in map(measure_of, MEASURES):
-        year = measure.year if has_figures(measure.key) else "after `thinkact cities refresh`"
-        lines.append([measure.key, measure.label, measure.unit, f"{measure.source}, {year}"])
+    short_names = {source.name: source.short_name for source in SOURCES}
+    lines = [["Measure", "Meaning", "Unit", "Level", "Source"]]
+    for m in map(measure_of, [*MEASURES, *(read_key(f"{name}({x})") for name, x in EXAMPLES.items())]):
+        year = m.year if has_figures(m.key) else f"after `thinkact cities refresh {short_names[m.source]}`"
+        lines.append([m.key, m.label, m.unit, m.level, f"{m.source}, {year}"])
     print_markdown(grid(lines))
 
 
 def refresh(args: argparse.Namespace) -> int:
     from thinkact.cities.refresh import refresh as refresh_table
 
-    print("Reading the publishers' files. All of NOAA's take a minute or more.", file=sys.stderr)
-    outcomes = refresh_table(args.folder)
+    print("Reading the publishers' files. NOAA's and the Census Bureau's take minutes.", file=sys.stderr)
+    outcomes = refresh_table(args.folder, args.sources)
     for outcome in outcomes:
         print(outcome, file=sys.stderr if outcome.error else sys.stdout)
     return int(any(outcome.error for outcome in outcomes))

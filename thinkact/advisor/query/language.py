@@ -26,7 +26,7 @@ and coast, the nearest sea: Atlantic, Gulf, Pacific)
 high mountains_ft, low rent_2br x2 (preferences, with an optional weight)
 like San Diego, CA
 compare Pittsburgh, PA | Denver, CO
-earns 74000, or earns nurse (shows their budget in each city; one clause for each earner)
+earns 74000, or earns nurse (shows their budget in each city; a partner's adds to it)
 earns 90000 in Denver, CO (a job offer)
 research nightlife (a wish that no measure covers, or any law)
 ignore january_mean_f (they do not mind it)

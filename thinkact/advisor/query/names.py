@@ -23,13 +23,14 @@ _ALIASES = {
     "cost_of_living": "price_level",
     "schools": "school_scores",
 }
-_EXAMPLES = {
+EXAMPLES = {
     "miles_to": "Dayton, OH",
     "jobs": "nurse",
     "pay": "nurse",
     "income_tax": "74000",
     "left_over": "74000",
 }
+"""The measures that take an argument."""
 
 
 def find_city(name: str, guess: bool = False) -> Row:
@@ -44,8 +45,8 @@ def read_key(text: str) -> str:
     """The measure's key, with any argument in its one spelling."""
     name, argument = split_key(text)
     name, argument = _ALIASES.get(name.lower(), name.lower()), argument.strip(" '\"")
-    if name in _EXAMPLES and not argument:
-        raise InputError(f"{name} needs something in brackets, as in `{name}({_EXAMPLES[name]})`.")
+    if name in EXAMPLES and not argument:
+        raise InputError(f"{name} needs something in brackets, as in `{name}({EXAMPLES[name]})`.")
     match name:
         case "miles_to":
             state = None if simple(argument) in ("la", "dc") else state_codes().get(simple(argument))
@@ -61,7 +62,7 @@ def read_key(text: str) -> str:
                 raise InputError("left_over needs pay or a job, as in `left_over(74000 | rent_1br)`.")
             return Budget(earnings, *[part for part in parts if part in RENTS][:1]).key
     if name not in MEASURES or argument:
-        close = " or ".join(match for match, *_ in process.extract(name, [*MEASURES, *_EXAMPLES], limit=3))
+        close = " or ".join(match for match, *_ in process.extract(name, [*MEASURES, *EXAMPLES], limit=3))
         raise InputError(
             f"There is no measure named {text!r:.40}. Did you mean {close}? "
             "`thinkact cities measures` lists them. For any other wish, write `research` and the topic."

@@ -85,13 +85,13 @@ def best_first(positions: Array, query: Query, appeal: bool = True) -> list[Row]
     return [rows[at] for at in positions[np.argsort(-score[positions], kind="stable")].tolist()]
 
 
-def spread_out(rows: list[Row], count: int, fewest: int = 3) -> list[Row]:
+def spread_out(rows: list[Row], count: int) -> list[Row]:
     """The first rows that are real alternatives to each other. Neighbours fill in only where few are."""
     chosen: dict[int, Row] = {}
     passes: list[tuple[Callable[[Row, Row], bool], int]] = [
         (lambda a, b: _same_metro(a, b) or miles_between(a, b) < 50, count),
         (_same_metro, count),
-        (lambda a, b: a is b, min(fewest, count)),
+        (lambda a, b: a is b, max(count - 1, min(count, 3))),
     ]
     for too_close, wanted in passes:
         for at, row in enumerate(rows):
@@ -122,7 +122,8 @@ def wanted(query: Query) -> list[Preference]:
     """Its preferences, with what is left over worked out from the household's whole budget."""
     if not (budget := query.budget):
         return list(query.preferences)
-    if query.compare and query.offers and not query.preferences:
+    has_sums = query.compare and all(budget.in_city(find_city(name)) for name in query.compare)
+    if has_sums and query.offers and not query.preferences:
         return [Preference(budget.key, "high")]  # Nothing but the money tells these offers apart.
     own = next((key for key in query.measures if split_key(key)[0] == "left_over"), None)
     return [replace(wish, measure=budget.key) if wish.measure == own else wish for wish in query.preferences]

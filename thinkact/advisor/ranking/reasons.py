@@ -38,7 +38,7 @@ def fits(row: Row, query: Query) -> str:
             points[key] = f"{_fact(row, key, query)}, about the same as {listed(equals)}"
         elif standing >= STRENGTH:
             points[key] = _trait(row, key, wish.direction, query)
-        elif (standing >= 0.5 or len(query.compare) > 1) and wish.weight > HINT:
+        elif (standing >= 0.5 or _rivals(row, query, key)) and wish.weight > HINT:
             points[key] = _fact(row, key, query)
     for limit in query.limits:
         if limit.measure not in CATEGORIES and limit.is_met(row):
@@ -60,7 +60,11 @@ def drawback(row: Row, query: Query) -> str:
         if rival := _better_rival(row, query, wish):
             return f"{_fact(row, wish.measure, query)}, where {rival['name']} does better"
     # Going against a wish counts for more than what the person did not bring up.
-    faults = [(wish.measure, _opposite(wish.direction), 0.25) for wish in wishes if len(query.compare) < 2]
+    faults = [
+        (wish.measure, _opposite(wish.direction), 0.25)
+        for wish in wishes
+        if not _rivals(row, query, wish.measure)
+    ]
     faults += [
         (key, _opposite(trait.usually), 0)
         for key, trait in TRAITS.items()
@@ -75,19 +79,24 @@ def drawback(row: Row, query: Query) -> str:
     return _trait(row, key, direction, query)
 
 
+def _rivals(row: Row, query: Query, key: str) -> list[Row]:
+    """The other compared cities that have the figure."""
+    others = (find_city(name) for name in query.compare if name != row["name"])
+    return [city for city in others if figure(city, key) is not None]
+
+
 def _better_rival(row: Row, query: Query, wish: Preference) -> Row | None:
     """The compared city that meets the wish best, if it beats this one by more than the measure's error."""
     key, sign = wish.measure, 1 if wish.direction == "high" else -1
-    rivals = [city for city in map(find_city, query.compare) if figure(city, key) is not None]
-    best = max([row, *rivals], key=lambda city: sign * figure(city, key))
+    best = max([row, *_rivals(row, query, key)], key=lambda city: sign * figure(city, key))
     return None if about_the_same(key, figure(best, key), figure(row, key)) else best
 
 
 def _equals(row: Row, query: Query, key: str) -> list[str]:
     """The other compared cities, if the measure tells this one from none of them."""
-    others = [name for name in query.compare if name != row["name"]]
-    same = all(about_the_same(key, figure(row, key), figure(find_city(name), key)) for name in others)
-    return others if same else []
+    rivals = _rivals(row, query, key)
+    same = all(about_the_same(key, figure(row, key), figure(city, key)) for city in rivals)
+    return [city["name"] for city in rivals] if same else []
 
 
 def _own_terms(query: Query) -> set[str]:

@@ -26,9 +26,8 @@ Politics and the make-up of a population are never among them.
 """
 DISTRESS, SMALLNESS = 0.4, 0.2
 """Held against a place however strong the wishes, as poor or tiny places lead on many measures."""
-DISTRESSED_POVERTY = (16, 28)
-"""The poverty rates, students aside, from which distress counts and at which it counts in full."""
-SMALL_POPULATION = (5_000, 40_000)
+# From where each begins to count, to where it counts in full.
+POOR, FEW_DEGREES, SMALL = (14, 25), (40, 22), (40_000, 5_000)
 
 
 def preference_scores(preference: Preference, scale: Array, comparing: bool = False) -> Array:
@@ -56,14 +55,19 @@ def appeal_scores(query: Query) -> Array:
 
 def misgivings(query: Query) -> Array:
     """Someone who wants somewhere cheap does not mean distressed, nor a village unless they say so."""
-    # Students count as poor. Any town has about 8% of them.
-    poverty = figures("poverty_percent") - 0.7 * (figures("students_percent") - 8).clip(0)
-    distress = np.nan_to_num(np.interp(poverty, DISTRESSED_POVERTY, (0, 1)))
-    smallness = np.interp(np.log(figures("population")), np.log(SMALL_POPULATION), (1, 0))
+    # Poverty alone would count against college towns, and against large cities that are doing well.
+    distress = _ramp("poverty_percent", POOR) * _ramp("degree_percent", FEW_DEGREES)
+    smallness = _ramp("population", SMALL)
     minds_size = "population" not in [*query.measures, *query.ignore]
     return np.asarray(
         DISTRESS * distress * ("poverty_percent" not in query.ignore) + SMALLNESS * smallness * minds_size
     )
+
+
+def _ramp(key: str, ends: tuple[float, float]) -> Array:
+    """From 0 at the first figure to 1 at the second."""
+    start, end = curved(key, np.array(ends))
+    return np.asarray(np.nan_to_num((curved(key, figures(key)) - start) / (end - start)).clip(0, 1))
 
 
 def _tied_with_the_best(preference: Preference, values: Array, scale: Array) -> Array:
@@ -85,6 +89,6 @@ def _appeal(part: str) -> Array:
         case "mainland":
             return np.array([row["state"] not in ("AK", "HI") for row in rows])
         case "population":
-            return np.interp(np.log(figures(part)), np.log([15_000, 240_000]), (0, 1))
+            return _ramp(part, (15_000, 240_000))
     wish = Preference(part, "high" if TRAITS[part].usually == "high" else "low")
     return preference_scores(wish, np.arange(len(rows)))

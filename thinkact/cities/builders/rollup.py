@@ -10,8 +10,8 @@ import pandas as pd
 from thinkact.cities.builders.nearby import Array, nearest
 from thinkact.cities.builders.packages import Packages
 from thinkact.cities.builders.places import name_key
+from thinkact.cities.table import NEW_YORK_COUNTIES
 
-NEW_YORK_COUNTIES = ["36005", "36047", "36061", "36081", "36085"]
 POSTAL_NAME_MILES = 40
 LARGE = 100_000
 """A city this large may have neighbourhoods with postal names of their own, such as Van Nuys."""

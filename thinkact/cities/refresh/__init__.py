@@ -2,22 +2,50 @@
 
 import tempfile
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
-from thinkact.cities.refresh.download import download
-from thinkact.cities.refresh.epa import EPA
-from thinkact.cities.refresh.fema import FEMA
+from thinkact.cities.refresh import (
+    acs,
+    bea,
+    cms,
+    elections,
+    epa,
+    faa,
+    fbi,
+    fema,
+    health_rankings,
+    hud,
+    noaa,
+    openskimap,
+    zillow,
+)
 from thinkact.cities.refresh.files import naming_damage, sheets
-from thinkact.cities.refresh.hud import HUD
-from thinkact.cities.refresh.noaa import NOAA
 from thinkact.cities.refresh.source import Publisher, SheetRow, recognise
 from thinkact.cities.store import Layer, add_layer, read_layers, store_path
 from thinkact.errors import InputError, ThinkactError
 from thinkact.util.environment import is_offline
 from thinkact.util.text import printable
 
-SOURCES = (NOAA, EPA, FEMA, HUD)
+SOURCES = (
+    noaa.NOAA,
+    epa.EPA,
+    fema.FEMA,
+    hud.HUD,
+    fbi.FBI,
+    elections.COUNTY_RETURNS,
+    elections.MIT,
+    bea.BEA,
+    zillow.ZILLOW,
+    cms.CMS,
+    faa.FAA,
+    openskimap.OPENSKIMAP,
+    acs.HOUSING,
+    acs.COMMUTING,
+    health_rankings.HEALTH_RANKINGS,
+)
 
 
 @dataclass(frozen=True)
@@ -38,20 +66,28 @@ class Refreshed:
         return f"{self.source}, {self.year}: {self.cities:,} {'city' if self.cities == 1 else 'cities'}"
 
 
-def refresh(folder: Path | None = None) -> list[Refreshed]:
-    """Download every source, or read the files saved in `folder`. Each source is stored or fails alone."""
+def refresh(folder: Path | None = None, names: Sequence[str] = ()) -> list[Refreshed]:
+    """Download the sources with these short names, or read their files in `folder`.
+
+    With no names it takes all, but downloads none that has non-commercial terms. Each fails alone.
+    """
+    known = {source.short_name: source for source in SOURCES}
+    if unknown := [name for name in names if name.lower() not in known]:
+        raise InputError(f"No source is named {unknown[0]!r:.40}. They are: {', '.join(known)}.")
+    named = list(dict.fromkeys(known[name.lower()] for name in names))
     read_layers(store_path())  # A damaged store is reported before any work.
     if folder is not None:
-        return _from_folder(folder.expanduser())
+        return _from_folder(folder.expanduser(), named or SOURCES)
     if is_offline():
         raise InputError(
             "Refreshing downloads the publishers' files, but THINKACT_OFFLINE is set. "
             "Unset it, or save the files by hand and use --from DIR."
         )
-    return [from_publisher(source) for source in SOURCES]
+    unasked = [source for source in SOURCES if source.downloads() and not source.non_commercial]
+    return [from_publisher(source) for source in named or unasked]
 
 
-def _from_folder(folder: Path) -> list[Refreshed]:
+def _from_folder(folder: Path, sources: Sequence[Publisher]) -> list[Refreshed]:
     if not folder.exists():
         raise InputError(f"There is no folder {folder}.")
     records: dict[Publisher, list[SheetRow]] = defaultdict(list)
@@ -61,7 +97,7 @@ def _from_folder(folder: Path) -> list[Refreshed]:
         if path.is_file() and not path.name.startswith((".", "~$")):
             held: dict[Publisher, list[SheetRow]] = {}
             try:
-                _read(path, held)
+                _read(path, held, sources)
             except InputError as error:
                 for name in [source.name for source in held] or [path.name]:
                     failed.setdefault(name, Refreshed(name, error=str(error)))
@@ -69,49 +105,57 @@ def _from_folder(folder: Path) -> list[Refreshed]:
                 records[source] += found
     if not records and not failed:
         raise InputError(
-            f"Nothing in {folder} is a file of NOAA's normals, EPA's annual AQI by CBSA, "
-            "FEMA's Risk Index for counties or HUD's Fair Market Rents. Their columns must be as published."
+            f"Nothing in {folder} is a file of these, with its columns as published: "
+            f"{'; '.join(source.name for source in sources)}."
         )
-    outcomes = {source.name: Refreshed(source.name) for source in SOURCES} | failed
-    for source in SOURCES:
+    outcomes = {source.name: Refreshed(source.name) for source in sources} | failed
+    for source in sources:
         if source in records and source.name not in failed:
             outcomes[source.name] = _store(source, records[source])
     return list(outcomes.values())
 
 
 def from_publisher(source: Publisher) -> Refreshed:
-    errors = []
+    from thinkact.cities.refresh.download import UnreachableError, download, download_linked
+
+    errors, unreachable = [], set()
     for addresses in source.downloads():
+        if (site := urlsplit(addresses[0]).netloc) in unreachable:
+            continue
         records: list[SheetRow] = []
         try:
             for address in addresses:
                 held: dict[Publisher, list[SheetRow]] = {}
                 with tempfile.TemporaryDirectory() as scratch:
-                    _read(download(address, Path(scratch)), held)
+                    path = (download_linked if source.gives_link else download)(address, Path(scratch))
+                    _read(path, held, [source])
                 if source not in held:
                     raise ThinkactError(f"{address} gave something other than the data.")
                 records += held[source]
             outcome = _store(source, records)
         except ThinkactError as error:
             outcome = Refreshed(source.name, error=str(error))
+            if isinstance(error, UnreachableError):
+                unreachable.add(site)
         if not outcome.error:
             return outcome
         errors.append(outcome.error)
-    return Refreshed(source.name, error=f"{errors[0]} Save the file with a browser, and use --from DIR.")
+    cause = errors[0] if errors else "It has no address that a program may use."
+    return Refreshed(source.name, error=f"{cause} Save the file with a browser, and use --from DIR.")
 
 
-def _read(path: Path, held: dict[Publisher, list[SheetRow]]) -> None:
+def _read(path: Path, held: dict[Publisher, list[SheetRow]], sources: Sequence[Publisher]) -> None:
     """Fills `held` as it goes, so that after a failure the caller knows whose file it was."""
     with naming_damage(path):
         for name, rows in sheets(path):
-            if found := recognise(name, rows, SOURCES):
+            if found := recognise(name, rows, sources):
                 source, records = found
                 held.setdefault(source, []).extend(records)
 
 
 def _store(source: Publisher, records: list[SheetRow]) -> Refreshed:
     if not records:
-        return Refreshed(source.name, error="Its file has a header and no rows.")
+        return Refreshed(source.name, error="Its file has a header and no rows that can be used.")
     try:
         year, figures = source.figures(records)
         cities = {geoid: columns for geoid, columns in figures.items() if columns}

@@ -1,6 +1,5 @@
 """Opens a saved file, however it is packed, as sheets of text cells."""
 
-import csv
 import gzip
 import io
 import json
@@ -8,18 +7,20 @@ import tarfile
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from thinkact.errors import InputError
+from thinkact.util.tables import Row, read_rows
+from thinkact.util.text import decode
 
 MAX_BYTES = 300_000_000
 """For a download, and for each file once unpacked. The largest that a publisher offers is far smaller."""
 MAX_NESTING = 3
 
-Sheet = tuple[str, Iterator[list[str]]]
+Sheet = tuple[str, Iterator[Row]]
 """Where the rows come from, such as "FY26_FMRs.xlsx/Sheet1", and the rows."""
 
 
@@ -45,7 +46,6 @@ def naming_damage(path: Path) -> Iterator[None]:
         ValueError,
         SyntaxError,  # broken XML in a workbook
         RuntimeError,  # a zip with a password
-        csv.Error,
         tarfile.TarError,
         zipfile.BadZipFile,
         zlib.error,
@@ -72,11 +72,8 @@ def _unpack(name: str, file: IO[bytes] | gzip.GzipFile, depth: int) -> Iterator[
             for entry in tar:
                 if entry.isfile() and (packed := tar.extractfile(entry)):
                     yield from _unpack(f"{name}/{entry.name}", io.BytesIO(_read(name, packed)), depth + 1)
-    elif start.startswith((b"\xff\xfe", b"\xfe\xff")):
-        yield name, _rows(_read(name, file).decode("utf-16", "replace"))
-    elif b"\0" not in start and not start.startswith(b"%PDF"):
-        # The cells that are used are all ASCII, so any other encoding reads as well as UTF-8.
-        yield name, _rows(_read(name, file).decode("utf-8-sig", "replace"))
+    elif start.startswith((b"\xff\xfe", b"\xfe\xff")) or not (b"\0" in start or start.startswith(b"%PDF")):
+        yield name, _rows(name, decode(_read(name, file), name, western=True))
 
 
 def _read(name: str, file: IO[bytes] | gzip.GzipFile) -> bytes:
@@ -94,24 +91,28 @@ def _workbook(name: str, archive: zipfile.ZipFile) -> Iterator[Sheet]:
         # HUD writes a malformed date in this part, for which openpyxl rejects the whole workbook.
         for member in set(archive.namelist()) - {"docProps/core.xml"}:
             copy.writestr(member, _read(name, archive.open(member)))
-    with warnings.catch_warnings(action="ignore"):
-        workbook = openpyxl.load_workbook(mended, read_only=True, data_only=True)
+    warnings.filterwarnings("ignore", module="openpyxl")  # It warns of styles and footers, as rows are read.
+    workbook = openpyxl.load_workbook(mended, read_only=True, data_only=True)
     for sheet in workbook.worksheets:
         sheet.reset_dimensions()  # Some writers record too few rows.
-        yield f"{name}/{sheet.title}", (_cells(row) for row in sheet.iter_rows(values_only=True))
+        yield f"{name}/{sheet.title}", _cells(sheet.iter_rows(values_only=True))
 
 
-def _rows(text: str) -> Iterator[list[str]]:
+def _rows(name: str, text: str) -> Iterator[Row]:
     start = text[:20_000]
-    if start.lstrip().startswith("{"):
-        if '"features"' in start and '"attributes"' in start:  # a page from an ArcGIS feature service
-            features = [feature["attributes"] for feature in json.loads(text)["features"]]
-            yield list(features[0])
-            yield from (_cells(tuple(map(feature.get, features[0]))) for feature in features)
-        return
-    delimiter = max("\t;|,", key=start.count)
-    yield from csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    if not start.lstrip().startswith("{"):
+        return read_rows(text, name)
+    if '"features"' in start and '"attributes"' in start:  # a page from an ArcGIS feature service
+        features = [feature["attributes"] for feature in json.loads(text)["features"]]
+        return _cells([features[0], *(map(feature.get, features[0]) for feature in features)])
+    return iter(())
 
 
-def _cells(row: tuple[object, ...]) -> list[str]:
-    return ["" if cell is None else str(cell) for cell in row]
+def _cells(rows: Iterable[Iterable[object]]) -> Iterator[Row]:
+    """A workbook leaves out the blank cells at the end of a row."""
+    width = 0
+    for line, row in enumerate(rows, start=1):
+        cells = ["" if cell is None else str(cell).strip() for cell in row]
+        width = max(width, len(cells))
+        if any(cells):
+            yield Row(line, cells + [""] * (width - len(cells)))

@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from thinkact.cities.measures import MEASURES
-from thinkact.cities.refresh.source import Figures, Publisher, SheetRow, by_code
+from thinkact.cities.refresh.source import Figures, Publisher, SheetRow, by_code, latest
 from thinkact.cities.table import shipped_rows
 from thinkact.errors import InputError
 
@@ -21,11 +21,11 @@ def _downloads() -> list[list[str]]:
 
 
 def _figures(records: list[SheetRow]) -> tuple[str, Figures]:
-    years = {sheet: _year(sheet) for sheet in {record.sheet for record in records}}
-    year, shipped = max(years.values()), MEASURES["rent_2br"].year
+    year, records = latest(records, lambda record: _year(record.sheet))
+    shipped = MEASURES["rent_2br"].year
     if year < shipped:
         raise InputError(f"{records[0].sheet} has rents for {year}, older than the table's {shipped}.")
-    rents = by_code([record for record in records if years[record.sheet] == year], "fips", 10, _rents)
+    rents = by_code(records, "fips", 10, _rents)
     return year, {city["geoid"]: rents.get(city["rent_area"], {}) for city in shipped_rows()}
 
 
@@ -44,7 +44,6 @@ def _rents(record: SheetRow) -> dict[str, int]:
 HUD = Publisher(
     MEASURES["rent_2br"].source,
     marks=("fips", *RENTS.values()),
-    columns=(),
     downloads=_downloads,
     figures=_figures,
     short_name="hud",

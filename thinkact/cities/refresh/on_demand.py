@@ -6,13 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock
-
 from thinkact.cities.measures import MEASURES
 from thinkact.cities.refresh import SOURCES, from_publisher
 from thinkact.cities.refresh.source import Publisher
 from thinkact.cities.table import load_table
 from thinkact.util.environment import data_folder, is_offline
+from thinkact.util.lock import locked
 
 RETRY_SECONDS = 6 * 3600
 """A source that failed is left alone for this long, unless `thinkact cities refresh` asks for it."""
@@ -33,8 +32,8 @@ def why_absent(keys: Iterable[str]) -> list[str]:
         if source.non_commercial:
             notes.append(f"{source.name} is for non-commercial use only, so it is fetched only by {command}.")
         elif failure := _recent_failure(source):
-            notes.append(f"Fetching {source.name} failed. {failure} {command} tries again.")
-        else:
+            notes.append(f"Fetching {source.name} failed. {failure} Or try again with {command}.")
+        elif not source.improves:
             waiting.append(source)
     if waiting:
         names, short = "; ".join(s.name for s in waiting), " ".join(s.short_name for s in waiting)
@@ -43,19 +42,23 @@ def why_absent(keys: Iterable[str]) -> list[str]:
 
 
 def _absent(keys: Iterable[str]) -> list[Publisher]:
-    measures = load_table().measures
-    lacking = {MEASURES[key].source for key in keys if key in MEASURES and key not in measures}
-    return [source for source in SOURCES if source.name in lacking]
+    measures, asked = load_table().measures, MEASURES.keys() & set(keys)
+    lacking = {MEASURES[key].source for key in asked if key not in measures}
+    return [
+        source
+        for source in SOURCES
+        if source.name in lacking
+        or any(source.name not in measures[key].source for key in asked & set(source.improves))
+    ]
 
 
 def _fetch_once(source: Publisher) -> None:
     path = _failure_path(source)
-    with suppress(OSError):  # With nowhere to keep the figures, the answer says that they were not fetched.
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(path.with_suffix(".lock")):
-            is_due = source in _absent(MEASURES) and not _recent_failure(source)
-            if is_due and (error := from_publisher(source).error):
-                path.write_text(error, encoding="utf-8")
+    # With nowhere to keep the figures, the answer says that they were not fetched.
+    with suppress(OSError), locked(path.with_suffix(".lock"), notice=f"Waiting for {source.name}."):
+        is_due = source in _absent(MEASURES) and not _recent_failure(source)
+        if is_due and (error := from_publisher(source).error):
+            path.write_text(error, encoding="utf-8")
 
 
 def _recent_failure(source: Publisher) -> str:

@@ -1,0 +1,73 @@
+import pytest
+
+from thinkact.advisor.query.language import parse_query
+from thinkact.cities.measures import MEASURES
+from thinkact.cities.occupations import _lines
+from thinkact.cities.table import load_table
+from thinkact.cities.traits import TRAITS
+from thinkact.errors import InputError
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        (
+            "high jobs(Software Engineer), pay(RN) >= 90k",
+            "pay(registered nurses) >= 90000; high jobs(software developers)",
+        ),
+        (
+            "income_tax($74,000); left_over(nurse) x2",
+            "low income_tax(74000); high left_over(registered nurses) x2",
+        ),
+        ("left_over(60k | rent_1br) > 40000", "left_over(60000 | rent_1br) > 40000"),
+        (
+            "earns $80,000 in Pittsburgh; earns waiter",
+            "earns 80000 in Pittsburgh, PA; earns waiters and waitresses",
+        ),
+        ("units metric; coast not in gulf | pacific", "coast not in Gulf | Pacific; units metric"),
+        ("units metric; units us; black_percent >= 20", "black_percent >= 20"),
+        (
+            "ignore jobs(waiters and waitresses) and rent",
+            "ignore jobs(waiters and waitresses); ignore rent_2br",
+        ),
+    ],
+)
+def test_a_query_is_read_to_one_spelling(written, read):
+    assert str(parse_query(written)) == read and parse_query(read) == parse_query(written)
+
+
+def test_every_measure_and_occupation_can_be_asked_for():
+    assert TRAITS.keys() == MEASURES.keys()
+    clauses = [f"high {key}" for key in MEASURES] + [f"high pay({job}); earns {job}" for job in _lines()]
+    assert [text for text in clauses if str(parse_query(text)) != text] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("low black_percent", "sought, not avoided"),
+        ("hispanic_percent <= 10", "sought, not avoided"),
+        ("asian_percent < Seattle, WA", "sought, not avoided"),
+        ("diversity low", "sought, not avoided"),
+        ("high jobs", "something in brackets"),
+        ("high jobs(dragon tamer)", "The nearest are"),
+        ("earns 35", "dollars a year"),
+        ("low income_tax(-74000)", "dollars a year"),
+        ("high left_over(rent_1br)", "needs pay or a job"),
+        ("high sunshine(x)", "no measure named"),
+        ("high democratic_percent; coast in Arctic", "Atlantic, Gulf, Pacific"),
+        ("democratic_percent", "Say which way"),
+        (";".join(f"rent <= {n}" for n in range(61)), "61 clauses; the most is 60"),
+    ],
+)
+def test_a_refusal_names_its_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_query(text)
+
+
+def test_too_many_places_are_refused():
+    names = [row["name"] for row in load_table().rows[:31]]
+    with pytest.raises(InputError, match="31 distances; the most is 12"):
+        parse_query(";".join(f"miles_to({name})<9" for name in names))
+    with pytest.raises(InputError, match="31 cities after `compare`"):
+        parse_query(f"compare {'|'.join(names)}")

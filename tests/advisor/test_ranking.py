@@ -1,0 +1,128 @@
+import re
+
+import pytest
+from city_files import city
+
+from thinkact.advisor.query.language import parse_query
+from thinkact.advisor.ranking.reasons import drawback, fits
+from thinkact.advisor.ranking.shortlist import shortlist
+from thinkact.cities.figures import about_the_same, figure, shown
+from thinkact.cities.places import is_hub
+from thinkact.cities.store import Layer, add_layer
+
+
+def find(text, **options):
+    return shortlist(parse_query(text), **options)
+
+
+def names(text):
+    return [row["name"] for row in find(text).cities]
+
+
+@pytest.mark.parametrize("text", ["low home_value x3", "low rent x2; high seniors_percent", "rent <= 1000"])
+def test_cheap_does_not_mean_distressed(text):
+    assert all(row["poverty_percent"] < 20 or row["degree_percent"] > 30 for row in find(text).cities)
+
+
+@pytest.mark.parametrize("text", ["any", "high sunshine", "state in OH", "high jobs(software developers) x2"])
+def test_a_small_suburb_does_not_crowd_out_its_city(text):
+    assert all(is_hub(row) or row["population"] > 50_000 for row in find(text).cities)
+
+
+def test_small_towns_are_offered_to_those_who_ask():
+    assert all(row["population"] < 10_000 for row in find("low population x2").cities)
+    assert len(find("any", length=9).cities) == 9
+    assert not is_hub(city("San Mateo, CA")) and is_hub(city("Honolulu, HI"))
+
+
+def test_an_unknown_figure_neither_wins_nor_is_a_reason():
+    rates = {"Memphis, TN": 2500, "Gary, IN": 900}
+    add_layer(Layer("FBI", "2024", {city(name)["geoid"]: {"violent_crime": n} for name, n in rates.items()}))
+    assert set(names("low violent_crime; low commute_minutes")[:2]) == rates.keys()
+    found = find("compare Madison, WI | Memphis; low violent_crime")
+    memphis, madison = found.cities
+    assert "crime" not in fits(madison, found.query) + fits(memphis, found.query)
+    assert "no figure for its violent crime" in drawback(madison, found.query)
+    assert "high crime" in drawback(memphis, found.query) and "Madison, WI" in found.gaps()[0]
+    assert "cannot meet your limit" in find("violent_crime <= 3000").gaps()[0]
+
+
+def test_sun_in_hawaii_goes_by_rain_and_says_so():
+    found = find("state in HI; high sunshine")
+    assert found.cities[0]["precipitation_in"] < 40 and "precipitation stands in" in found.gaps()[0]
+
+
+def test_a_gap_within_the_error_is_about_the_same_and_decides_nothing():
+    found = find("compare Denver | Pittsburgh; high january_mean_f x3; high mountains_ft")
+    assert found.cities[0]["name"] == "Denver, CO" and "January average" in found.asides()[0]
+    assert "January average 27°F, about the same as Pittsburgh, PA" in fits(found.cities[0], found.query)
+    assert about_the_same("rent_2br", 2000, 2050) and not about_the_same("rent_2br", 1000, 1050)
+    assert not about_the_same("black_percent", 1, 2.5) and not about_the_same("snow_in", None, None)
+
+
+def test_politics_and_communities_count_only_when_asked_for():
+    before = names("any")
+    keys = ("democratic_percent", "black_percent", "hispanic_percent", "asian_percent", "diversity")
+    add_layer(Layer("A test", "2030", {city(name)["geoid"]: dict.fromkeys(keys, 99) for name in before[1:]}))
+    assert names("any") == before and "99%" not in find("any").observation()
+
+
+def test_the_states_vote_is_a_named_stand_in():
+    liberal, conservative = find("high democratic_percent"), find("low democratic_percent")
+    assert min(row["state_democratic_percent"] for row in liberal.cities) > 55
+    assert max(row["state_democratic_percent"] for row in conservative.cities) < 40
+    assert "Democratic vote in the state stands in" in liberal.gaps()[0]
+
+
+def test_a_budget_shows_its_sum_and_does_not_rank():
+    assert names("earns 74000") == names("any") and find("any").budget() is None
+    budget = find("city in Denver; earns 75000; earns nurse; low rent_1br").budget()
+    [sums], nurse = budget["cities"], figure(city(), "pay(registered nurses)")
+    assert (sums["pay"], sums["rent"]) == (75_000 + nurse, 12 * city()["rent_1br"])
+    assert sums["state_tax"] == 2610 + figure(city(), f"income_tax({nurse})")
+    assert sums["left"] == sums["pay"] - sums["state_tax"] - sums["rent"]
+    assert sums["left_at_local_prices"] is None and "An estimate" in budget["basis"]
+
+
+def test_what_is_ranked_is_the_sum_that_is_shown():
+    found = find("high left_over(teacher) x10; rent_3br <= 2500")
+    left = [sums["left"] for sums in found.budget()["cities"]]
+    key = "left_over(elementary school teachers | rent_3br)"
+    assert key in found.measures and left == [figure(row, key) for row in found.cities]
+    assert left[0] > 0.95 * max(figure(row, key) or 0 for row in found.matches if row["population"] > 40_000)
+
+
+def test_two_offers_are_compared_by_what_is_left():
+    assert names("earns 100000 in San Francisco; earns 85000 in Tulsa") == ["Tulsa, OK", "San Francisco, CA"]
+    assert names("earns 200000 in San Francisco; earns 85000 in Tulsa")[0] == "San Francisco, CA"
+    assert "no budget for Tulsa, OK" in find("compare Denver | Tulsa; earns 90000 in Denver").gaps()[-1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "state in CA; coast_miles <= 10; home_value <= 200000",
+        "jobs(software developers) >= 30; rent <= 700; state in VT",
+        "snow_in <= 5; rent <= 500",
+        "snow_in <= 5",
+        "compare Denver | Boise; january_mean_f >= 60",
+        "state in HI; sunshine >= 5",
+    ],
+)
+def test_every_way_to_relax_a_query_finds_a_city(text):
+    found = find(text)
+    assert not found.matches and found.relaxations
+    for button, relaxed in found.relaxations:
+        assert re.match("Raise the|Lower the|Drop|Treat", button) and find(str(relaxed)).matches
+
+
+def test_someone_who_writes_in_metric_gets_it_back():
+    found = find("units metric; july_mean_f <= 68; high mountains_ft; high density; miles_to(Reno) <= 62.14")
+    assert [limit.text for limit in found.query.limits] == [
+        "July average at most 20°C",
+        "distance to Reno, NV at most 100 km",
+    ]
+    nothing = find("units metric; january_mean_f >= 95; hot_days <= 9")
+    said = " ".join([found.observation(), nothing.observation(), *(text for text, _ in nothing.relaxations)])
+    assert "°C" in said and not re.search(r"°F|miles|feet|inch|sq mi", said)
+    assert shown(city(), "precipitation_in", metric=True) == f"{city()['precipitation_in'] * 25.4:.0f} mm"

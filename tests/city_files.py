@@ -1,0 +1,48 @@
+"""Shared by the tests of the city table's sources."""
+
+import io
+import zipfile
+
+from thinkact.cities.table import load_table
+
+CRIME = """Table 8
+State,City,Population,"Violent
+crime","Property
+crime",Arson1
+COLORADO3,Denver2,"700,000","7,000","35,000",1
+,Boulder,100000,300,3000,1
+,Aspen,7000,0,0,0
+,Pueblo,900,1,9,0
+NEVADA,Las Vegas Metropolitan Police Department,1700000,8500,51000,1
+NEW JERSEY,"Edison Township, Middlesex County",100000,90,,1
+1 The FBI does not publish arson data unless it has all 12 months.
+"""
+PRICES = """GeoFIPS,GeoName,TableName,LineCode,2023,2024
+ "19740","Denver, CO",MARPP,1,104.0,105.8
+ "19740","Denver, CO",MARPP,3,140.0,146.1
+ "38300","Pittsburgh, PA",MARPP,1,(NA),94.4
+"Note: See the included footnote file."
+"""
+AIRPORTS = """Rank,ST,Locid,CY 25 Enplanements,CY 24 Enplanements
+1,NC,AVL,"1,100,000",90
+2,AZ,IWA,900000,800000
+3,NC,HKY,9000,900000
+4,PR,SJU,6000000,6000000
+,,4,8009000,7700090
+"""
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def city(name="Denver, CO"):
+    return next(row for row in load_table().rows if row["name"] == name)
+
+
+def errors(outcomes):
+    return {outcome.source: outcome.error for outcome in outcomes if outcome.error}
