@@ -121,16 +121,23 @@ def figures(key: str) -> Array:
 @per_table
 def column(key: str) -> Array:
     """The known figures, sorted."""
-    return known(figures(key))
+    return in_order(figures(key))
 
 
-def known(values: Array) -> Array:
+def known(rows: list[Row], key: str) -> list[float]:
+    """The figures that these cities have, sorted."""
+    return sorted(value for row in rows if (value := figure(row, key)) is not None)
+
+
+def in_order(values: Array) -> Array:
+    """Without the unknown ones."""
     return np.sort(values[~np.isnan(values)])
 
 
-def rank_among(ordered: Array, values: Any) -> Any:
+def rank_among(ordered: Array | list[float], values: Any) -> Any:
     """From 0 for the lowest of the sorted figures to 1 for the highest."""
-    return (ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")) / (2 * len(ordered))
+    below, not_above = np.searchsorted(ordered, values, "left"), np.searchsorted(ordered, values, "right")
+    return (below + not_above) / (2 * len(ordered))
 
 
 def curved(key: str, values: Any) -> Any:

@@ -103,7 +103,7 @@ class Query:
 
     def __add__(self, other: "Query") -> "Query":
         both = {part.name: getattr(self, part.name) + getattr(other, part.name) for part in fields(self)}
-        return Query(**both | {"metric": self.metric or other.metric})
+        return replace(Query(**both), metric=self.metric or other.metric)
 
     @property
     def measures(self) -> list[str]:

@@ -15,7 +15,7 @@ from thinkact.cities.table import Row, load_table, miles_between
 
 APPEAL_WEIGHT = 0.5
 """How much general appeal counts beside the preferences, which together count 1."""
-NEARNESS = 0.2
+NEARNESS = 0.4
 HINT = 0.4
 """The weight of a limit that has no figures, as a preference. A wish this light is only a hint."""
 
@@ -41,7 +41,7 @@ def is_met(limit: Limit) -> Array:
     """For each city. An unknown figure meets no limit."""
     if limit.measure in CATEGORIES:
         field, names = "name" if limit.measure == "city" else limit.measure, set(limit.value)
-        return np.array([row[field] in names for row in load_table().rows]) == (limit.op == "in")
+        return np.array([(row[field] in names) == (limit.op == "in") for row in load_table().rows])
     return np.asarray(TESTS[limit.op](figures(limit.measure), limit.value))
 
 
@@ -65,8 +65,7 @@ def best_first(positions: Array, query: Query, appeal: bool = True) -> list[Row]
     rows, preferences = load_table().rows, scored_preferences(query)
     if not positions.size:
         return []
-    # Among a handful of matches, a small gap would outweigh all else. In a comparison it should.
-    scale = positions if len(positions) >= 20 or query.compare else np.arange(len(rows))
+    scale = _scale(positions, query)
     wishes = [(_wish_scores(preference, query, scale), preference.weight) for preference in preferences]
     asked = sum(weight for _, weight in wishes)
     for model in map(find_city, query.like):
@@ -144,6 +143,17 @@ def stand_in_for(preference: Preference) -> Preference | None:
 @per_table
 def _within_limits(query: Query) -> Array:
     return meeting(candidates(query), query.limits)
+
+
+def _scale(positions: Array, query: Query) -> Array:
+    """The cities that set what counts as high or low."""
+    if query.compare:
+        return positions
+    if len(positions) < 20:  # Among a handful, a small gap would outweigh all else.
+        return np.arange(len(load_table().rows))
+    # Against thousands of small towns, every real city would seem dense, dear and busy alike.
+    sizable = np.asarray(positions[figures("population")[positions] >= 15_000])
+    return sizable if len(sizable) >= 100 and "population" not in query.measures else positions
 
 
 def _blend(wishes: list[tuple[Array, float]]) -> Array | float:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from thinkact.advisor.query.wishes import Preference, Query
-from thinkact.cities.figures import about_the_same, curved, figures, known, per_table, rank_among
+from thinkact.cities.figures import about_the_same, curved, figures, in_order, per_table, rank_among
 from thinkact.cities.nearby import Array
 from thinkact.cities.places import is_hub
 from thinkact.cities.table import load_table
@@ -35,7 +35,7 @@ def preference_scores(preference: Preference, scale: Array, comparing: bool = Fa
     key, values = preference.measure, figures(preference.measure)
     if comparing:
         values = _tied_with_the_best(preference, values, scale)
-    ordered = known(values[scale])
+    ordered = in_order(values[scale])
     if not ordered.size:
         return np.zeros(len(values))
     # Unless the wish is a strong one, the best few are equally good, and general appeal chooses among them.
@@ -72,7 +72,7 @@ def _ramp(key: str, ends: tuple[float, float]) -> Array:
 
 def _tied_with_the_best(preference: Preference, values: Array, scale: Array) -> Array:
     """A gap within the measure's error decides nothing."""
-    values, ordered = values.copy(), known(values[scale])
+    values, ordered = values.copy(), in_order(values[scale])
     for at in scale if ordered.size else ():
         best = ordered[-1 if preference.direction == "high" else 0]
         if about_the_same(preference.measure, values[at], best):

@@ -1,7 +1,7 @@
 """Which ZIP areas make up each place, and what share of each."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
@@ -44,7 +44,8 @@ def zip_shares(places: pd.DataFrame, counties: list[str | None], zips: pd.DataFr
     spare |= {name: under_name.get(name, 0) - count for name, count in zip(names, populations, strict=True)}
 
     miles, around = nearest(places, zips, count=300)
-    unclaimed, shares, named = people.copy(), {}, {}
+    unclaimed, named = people.copy(), {}
+    shares: dict[int, Shares] = {}
     for at in reversed(range(len(places))):  # the smallest first
         near, population = around[at], populations[at]
         in_state = states[near] == places["state"].iat[at]
@@ -56,7 +57,9 @@ def zip_shares(places: pd.DataFrame, counties: list[str | None], zips: pd.DataFr
         reach = miles[at] <= 2 + math.sqrt(population) / 70
         others = near[inside & reach & ~has_name]
         if places["name"].iat[at] == "New York, NY":
-            shares[at] = dict.fromkeys(np.flatnonzero(zips["county_fips"].isin(NEW_YORK_COUNTIES)), 1.0)
+            shares[at] = dict.fromkeys(
+                np.flatnonzero(zips["county_fips"].isin(NEW_YORK_COUNTIES)).tolist(), 1.0
+            )
         elif people[own].sum() >= population / 2:
             named[at] = (
                 own,
@@ -81,7 +84,8 @@ def zip_shares(places: pd.DataFrame, counties: list[str | None], zips: pd.DataFr
 
 def _room(areas: Iterable[int], postal: Array, people: Array, spare: dict[str, float]) -> dict[int, float]:
     """How many of each area's people the place that it is named after can do without."""
-    room, used = {}, Counter[str]()
+    room: dict[int, float] = {}
+    used: dict[str, float] = defaultdict(float)
     for area in areas:
         count = min(people[area], spare[postal[area]] - used[postal[area]])
         if count >= people[area] / 10:  # Less is within the error of a population.

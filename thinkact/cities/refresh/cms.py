@@ -2,6 +2,8 @@
 
 from datetime import date
 
+import numpy as np
+
 from thinkact.cities.measures import MEASURES
 from thinkact.cities.nearby import miles_from_each
 from thinkact.cities.places import find_place
@@ -26,7 +28,7 @@ def _figures(records: list[SheetRow]) -> tuple[str, Figures]:
     ]
     if not good:
         raise InputError(f"{records[0].sheet} has no hospital with {FEWEST_STARS} stars or more.")
-    counts = sum(miles <= MAX_MILES for miles in miles_from_each(good, cities))
+    counts = np.sum([miles <= MAX_MILES for miles in miles_from_each(good, cities)], axis=0)
     states = {record.text("State").upper() for record in records}  # In any other, none is not known.
     figures = {
         city["geoid"]: {"good_hospitals": int(count)}

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import httpx
-from tqdm import tqdm
+from tqdm import tqdm  # type: ignore[import-untyped]
 
 from thinkact.cities.refresh.files import MAX_BYTES
 from thinkact.errors import ThinkactError
