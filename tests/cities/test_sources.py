@@ -30,8 +30,9 @@ def test_every_measure_that_does_not_ship_has_a_source_to_fetch():
     assert {measure.source for measure in MEASURES.values() if measure.needs_refresh} <= fetched
 
 
-def test_a_city_that_did_not_report_its_crime_is_unknown(saved):
-    assert not errors(refresh(saved({"table_8_2024.csv": CRIME})))
+@pytest.mark.parametrize("text", [CRIME, CRIME.replace('"7,000"', "7.000")])
+def test_a_city_that_did_not_report_its_crime_is_unknown(saved, text):
+    assert not errors(refresh(saved({"table_8_2024.csv": text})))
     reported = ("Denver, CO", "Boulder, CO", "Las Vegas, NV", "Edison, NJ")
     assert figures("violent_crime", *reported) == [1000, 300, 500, 90]
     assert figures("property_crime", *reported) == [5000, 3000, 3000, None]
@@ -64,7 +65,9 @@ def test_the_official_returns_add_up_the_ways_of_voting_once(saved):
 
 
 def test_a_town_outside_any_metro_area_takes_its_states_other_prices(saved):
-    portions = "GeoFIPS,TableName,LineCode,2024\n08999,PARPP,1,96.5\n08998,PARPP,1,104\n34999,PARPP,1,0\n"
+    portions = (
+        'GeoFIPS,TableName,LineCode,2024\n"""08999""",PARPP,1,96.5\n08998,PARPP,1,104\n34999,PARPP,1,0\n'
+    )
     refresh(saved({"m.csv": PRICES, "p.csv": portions}))
     assert figures("price_level", "Aurora, CO", "Durango, CO", "Edison, NJ") == [105.8, 96.5, None]
 

@@ -118,7 +118,7 @@ _CATALOGUE = [
         stand_in="for the metro area, or else the state outside its metro areas; the US average is 100",
         level="metro",
     ),
-    _census("household_income", "household income", "dollars", error=0.09),
+    _census("household_income", "household income", "dollars", error=0.08),
     _census("poverty_percent", "poverty rate", "percent"),
     _jobs("weekly_wage", "weekly wage", "dollars"),
     _jobs("job_growth_percent", "job growth", "percent", error=0.3),

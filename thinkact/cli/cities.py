@@ -91,7 +91,7 @@ def list_cities(args: argparse.Namespace) -> None:
             row | {"monthly_mean_f": " ".join(map(str, row["monthly_mean_f"]))} for row in rows[: args.limit]
         )
     elif rows:
-        _print_rows(rows[: args.limit or ROWS_ON_SCREEN], keys, len(rows))
+        _print_rows(rows[: args.limit or ROWS_ON_SCREEN], keys, len(rows), query.metric)
 
 
 def show(args: argparse.Namespace) -> None:
@@ -149,9 +149,14 @@ def refresh(args: argparse.Namespace) -> int:
     return int(any(outcome.error for outcome in outcomes))
 
 
-def _print_rows(rows: list["Row"], keys: list[str], total: int) -> None:
+def _print_rows(rows: list["Row"], keys: list[str], total: int, metric: bool) -> None:
     from thinkact.advisor.answer.details import table_of
     from thinkact.advisor.answer.markdown import table_text
+    from thinkact.cities.figures import shown
 
-    print_markdown(table_text([row["name"] for row in rows], table_of(rows, keys), city_a_line=True))
+    table = [
+        line | {"values": [shown(row, key, metric) for row in rows]}
+        for key, line in zip(keys, table_of(rows, keys), strict=True)
+    ]
+    print_markdown(table_text([row["name"] for row in rows], table, city_a_line=True))
     print(f"\n{len(rows)} of {total:,} cities", file=sys.stderr)

@@ -43,7 +43,8 @@ BEA = Publisher(
     marks=("GeoFIPS", "TableName", "LineCode"),
     varying=r"20\d\d",
     keep=lambda record: (
-        record.text("LineCode") == ALL_ITEMS and record.text("TableName").upper() in (METROS, PORTIONS)
+        record.text("LineCode").removesuffix(".0") == ALL_ITEMS
+        and record.text("TableName").upper() in (METROS, PORTIONS)
     ),
     downloads=_downloads,
     figures=_figures,

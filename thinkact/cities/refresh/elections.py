@@ -38,7 +38,7 @@ def _official(records: list[SheetRow]) -> tuple[str, Figures]:
 
 
 def _count(record: SheetRow, column: str) -> float:
-    return record.number(column, 0, 20_000_000) or 0
+    return record.count(column, 20_000_000) or 0
 
 
 def _shares(votes: Votes) -> Figures:

@@ -28,7 +28,7 @@ def _figures(records: list[SheetRow]) -> tuple[str, Figures]:
     year, records = latest(records, lambda record: _year(_column(record)))
     positions, busy = {row["lid"]: row for row in read_shipped("airports.csv")}, []
     for record in records:
-        if (record.number(_column(record), 0, 200_000_000) or 0) >= FEWEST_BOARDINGS:
+        if (record.count(_column(record), 200_000_000) or 0) >= FEWEST_BOARDINGS:
             if record.text("Locid").upper() not in positions:
                 raise InputError(
                     f"{record.sheet}: the airport {record.text('Locid')[:9]} is new. Upgrade thinkact."

@@ -35,7 +35,7 @@ def _figures(records: list[SheetRow]) -> tuple[str, Figures]:
         # Some years name a state on its first row alone. Digits after a name are footnotes.
         state = re.sub(r"[\d,]", "", record.text("State")) or state
         name = simple(re.sub(r"[\d, ]+$", "", record.text("City")).partition(",")[0])
-        if people := record.number("Population", 0, 20_000_000):
+        if people := record.count("Population", 20_000_000):
             key = (state_codes().get(simple(state)), _bare(JOINT_FORCES.get(name, name)))
             agencies[key].append((people, name in JOINT_FORCES, record))
     figures = {}
@@ -60,7 +60,7 @@ def _bare(name: str) -> str:
 
 
 def _rates(people: float, record: SheetRow) -> dict[str, int]:
-    counts = {key: record.number(column, 0, 2_000_000) for key, column in COUNTS.items()}
+    counts = {key: record.count(column, 2_000_000) for key, column in COUNTS.items()}
     if counts["property_crime"] == 0:
         return {}  # Not one theft in a year, among thousands of people, is a report that was not made.
     return {key: round(100_000 * count / people) for key, count in counts.items() if count is not None}

@@ -33,7 +33,7 @@ class SheetRow:
 
     def code(self, column: str, digits: int) -> str:
         """With the leading zeros that a spreadsheet drops."""
-        found = re.fullmatch(rf"""(?:'|=")?(\d{{1,{digits}}})(?:\.0+|")?""", self.text(column))
+        found = re.fullmatch(rf"""(?:'|=?")?(\d{{1,{digits}}})(?:\.0+|")?""", self.text(column))
         if not found:
             raise self.fault(f"{column} is {self.text(column)[:40]!r}, not a code of {digits} digits")
         return found[1].zfill(digits)
@@ -47,6 +47,10 @@ class SheetRow:
             if low <= reading <= high:
                 return reading
         raise self.fault(f"{column} is {text[:40]!r}, not a number from {low:,} to {high:,}")
+
+    def count(self, column: str, most: int) -> float | None:
+        """A whole number, in which a point before three digits can only mark thousands."""
+        return self.number(column, 0, most) and max(number_readings(self.text(column)).values())
 
     def fault(self, problem: str) -> InputError:
         return InputError(f"{self.sheet}, row {self.line}: {problem}. Use the file as it was published.")

@@ -10,7 +10,7 @@ from thinkact.cities.table import shipped_rows
 SITE = "https://files.zillowstatic.com"
 FILE = "City_zori_uc_sfrcondomfr_sm_month.csv"
 # The last day of a month, as published or as a spreadsheet writes it again.
-_PUBLISHED, _RESAVED = r"(\d{4})-(\d\d)-\d\d.*", r"(\d\d?)[/.](\d\d?)[/.](\d{4}|\d\d)"
+_PUBLISHED, _RESAVED = r"(\d{4})[-/](\d\d)[-/]\d\d.*", r"(\d\d?)[/.](\d\d?)[/.](\d{4}|\d\d)"
 
 
 def _figures(records: list[SheetRow]) -> tuple[str, Figures]:
