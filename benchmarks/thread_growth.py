@@ -97,12 +97,8 @@ def measure(task: str, ask: Ask, home: Path) -> None:
     # First questions are timed beside the last ones, so that both meet the same load on the machine.
     first = statistics.median(ask(f"new {number}", question(LONG + number + 1)) for number in range(SAMPLE))
     short, long, last = sizes[SHORT] - sizes[0], sizes[LONG] - sizes[0], statistics.median(seconds[-SAMPLE:])
-    print(
-        f"{SHORT} questions store {short / 1e6:.1f} MB and {LONG} store {long / 1e6:.1f}: {long / short:.1f} times."
-    )
-    print(
-        f"A first takes {first * 1000:.0f} ms of CPU and the last {last * 1000:.0f}: {last / first:.1f} times."
-    )
+    print(f"MB after {SHORT} and {LONG}: {short / 1e6:.1f} and {long / 1e6:.1f}, {long / short:.1f} times")
+    print(f"CPU ms, first and last: {first * 1000:.0f} and {last * 1000:.0f}, {last / first:.1f} times")
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ class Mirror:
         """What each record was like when the store last had it."""
         self._read: dict[str, Any] = {}
         """What each thread's row and checkpoints were like when they were last read."""
-        self._data_version = None
+        self._data_version: list[Any] = []
         for kind, text in threads.query("SELECT kind, record FROM server_records ORDER BY rowid"):
             if kind in self._kinds:
                 record = tables.decoded(text)
@@ -75,9 +75,11 @@ class Mirror:
             "WHERE thread_id = threads.id AND checkpoint_ns = '') FROM threads"
         )
         listed = {thread["thread_id"]: thread for thread in self._lists["threads"]}
+        busy = {run["thread_id"] for run in self._lists["runs"] if run["status"] in IN_FLIGHT}
         for thread_id, *row in rows:
             if self._read.get(thread_id) != row:
                 thread = self._thread(thread_id, *row[:2])
+                thread |= {"status": "busy"} if thread["thread_id"] in busy else {}
                 listed.setdefault(thread["thread_id"], {}).update(thread)
                 self._saved["threads", thread["thread_id"]] = _stamp(thread)
         self._read = {thread_id: row for thread_id, *row in rows}
@@ -89,7 +91,8 @@ class Mirror:
 
     def _thread(self, thread_id: str, updated: str, record: str) -> Record:
         moment = datetime.fromisoformat(updated)
-        thread = tables.decoded(record) | {"thread_id": UUID(thread_id), "values": None, "status": "idle"}
+        thread = tables.decoded(record)
+        thread |= {"thread_id": UUID(thread_id), "values": None, "status": "idle"}
         thread |= {"updated_at": moment, "state_updated_at": moment, "error": thread.get("error")}
         graph_id = thread["metadata"].get("graph_id")
         if isinstance(graph_id, str) and graph_id in GRAPHS:
@@ -107,11 +110,6 @@ class Mirror:
             }
         if (thread["error"] or {}).get("error") not in (None, "UserInterrupt", "UserRollback"):
             thread["status"] = "error"
-        if any(
-            run["status"] in IN_FLIGHT and run["thread_id"] == thread["thread_id"]
-            for run in self._lists["runs"]
-        ):
-            thread["status"] = "busy"
         return thread
 
     def _take_over(self, run: Record) -> None:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from thinkact.critics.lessons import LOCAL_USER
-from thinkact.util.text import shorten
+from thinkact.util.text import printable, shorten
 
 FORMAT_VERSION = 2
 TITLE_LENGTH = 200
@@ -57,11 +57,14 @@ def add_named_thread(cursor: sqlite3.Cursor, name: str, question: str, created: 
 
 def save_thread(cursor: sqlite3.Cursor, thread: Record, *, is_new: bool) -> None:
     """Its state and status are left out: the checkpoints have those."""
-    values = thread.get("values") or {}
-    asked = [*(result["question"] for result in values.get("results", [])[:1]), values.get("asked")]
+    match thread.get("values"):  # a caller may have written anything there
+        case {"results": [{"question": str(question)}, *_]} | {"asked": str(question)}:
+            pass
+        case _:
+            question = str(thread["metadata"].get("title", ""))
     row = {
         "id": str(thread["thread_id"]),
-        "question": str(next(filter(None, asked), thread["metadata"].get("title", ""))),
+        "question": printable(question),
         "updated": timestamp(thread["updated_at"]),
         "record": _encoded(
             {name: thread.get(name) for name in ("created_at", "metadata", "config", "error")}
