@@ -17,6 +17,7 @@ from langgraph_api._checkpointer._adapter import _CustomCheckpointerAdapter
 from langgraph_api.asyncio import wait_if_not_done
 from langgraph_runtime_inmem.database import GLOBAL_STORE
 from starlette.middleware import Middleware
+from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from thinkact.critics.lessons import open_store
@@ -125,7 +126,7 @@ def _in_step(inner: ASGIApp) -> ASGIApp:
 
 
 def _attempt(action: Callable[[], None]) -> None:
-    """On a full disk conversations can still be read and deleted. The next request tries again."""
+    """On a full disk conversations can still be read. The next request tries again."""
     try:
         action()
     except StoreError as error:
@@ -133,3 +134,4 @@ def _attempt(action: Callable[[], None]) -> None:
 
 
 app.user_middleware.append(Middleware(_in_step))
+app.add_exception_handler(StoreError, lambda _, error: JSONResponse({"detail": str(error)}, 507))

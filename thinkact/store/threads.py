@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from thinkact.graph.react import graph
 from thinkact.store.checkpointer import Checkpointer
 from thinkact.store.migrate import import_server_folder, upgrade
 from thinkact.store.tables import FORMAT_VERSION, add_named_thread, timestamp
-from thinkact.util.database import StoreError, open_database
+from thinkact.util.database import StoreError, naming_failures, open_database
 from thinkact.util.environment import data_folder
 from thinkact.util.lock import locked
 
@@ -99,10 +99,15 @@ class Threads:
             )
             yield thread_id
 
-    def claimed(self, thread_id: str, name: str = "") -> AbstractContextManager[None]:
+    @contextmanager
+    def claimed(self, thread_id: str, name: str = "") -> Iterator[None]:
         """Keeps other runs off one thread, where their steps would interleave."""
         busy = BusyError(f"Another process is using the thread {name or thread_id!r}. Wait for it to end.")
-        return locked(self.checkpointer.path.parent / "locks" / thread_id, busy=busy)
+        path = self.checkpointer.path.parent / "locks" / thread_id
+        with ExitStack() as stack:
+            with naming_failures(path, OSError):
+                stack.enter_context(locked(path, busy=busy))
+            yield
 
     def delete(self, name: str) -> None:
         thread_id = self._field(name, "id")
