@@ -92,7 +92,6 @@ class Conversation:
     def __init__(self, threads: "Threads", name: str, options: Options, verbose: bool) -> None:
         self._threads, self.name, self._options, self._verbose = threads, name, options, verbose
         self._agent = build_agent(options, checkpointer=threads.checkpointer)
-        self._agent.setup.defaults.update({key: options[key] for key in ("model", "task") if key in options})
 
     @classmethod
     def from_arguments(cls, threads: "Threads", args: argparse.Namespace) -> "Conversation":
@@ -111,7 +110,9 @@ class Conversation:
         with self._threads.running(self.name, question, self._options) as thread:
             try:
                 if question:
-                    result = self._agent.ask(question, thread=thread, verbose=self._verbose)
+                    # The agent has both as objects. A server that goes on with the run needs their names.
+                    names = {key: self._options[key] for key in ("model", "task") if key in self._options}
+                    result = self._agent.ask(question, thread=thread, context=names, verbose=self._verbose)
                 else:
                     result = self._agent.resume(thread, verbose=self._verbose)
                 while result.status == "paused" and (decision := _decide(result.details["pending"])):

@@ -1,18 +1,22 @@
 """LangGraph's SQLite checkpointer, for sync and async graphs alike, with failures that name their cause."""
 
 import sqlite3
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from langgraph.checkpoint.base import CheckpointTuple
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import CheckpointTuple, DeltaChannelHistory
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from thinkact.util.database import StoreError, naming_failures
 
 RUN_ID = "json_extract(CAST(metadata AS TEXT), '$.run_id')"
+HISTORIES_KEPT = 16
+
+Histories = Mapping[str, DeltaChannelHistory]
 
 
 class Checkpointer(SqliteSaver):
@@ -21,6 +25,8 @@ class Checkpointer(SqliteSaver):
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         super().__init__(connection, serde=_CheckedSerializer())
         self.path = path
+        self._histories: dict[tuple[Any, str], tuple[str, Histories]] = {}
+        """For the threads read last, oldest first: a checkpoint's id, and the writes that led to it."""
 
     @contextmanager
     def cursor(self, transaction: bool = True) -> Iterator[sqlite3.Cursor]:
@@ -31,7 +37,42 @@ class Checkpointer(SqliteSaver):
             except sqlite3.IntegrityError as error:  # the schema's triggers
                 raise StoreError(str(error)) from None
 
+    def get_delta_channel_history(self, *, config: RunnableConfig, channels: Sequence[str]) -> Histories:
+        """Reads only what the thread has gained since last time, so that long threads stay quick."""
+        if not (target := self.get_tuple(config)):
+            return super().get_delta_channel_history(config=config, channels=channels)
+        key = target.config["configurable"]["thread_id"], config["configurable"].get("checkpoint_ns", "")
+        known = self._histories.pop(key, None)
+        histories = self._extended(target, *known) if known else {}
+        unknown = [channel for channel in channels if channel not in histories]
+        histories = {**histories, **super().get_delta_channel_history(config=target.config, channels=unknown)}
+        self._histories[key] = target.checkpoint["id"], histories
+        for old in [*self._histories][:-HISTORIES_KEPT]:
+            self._histories.pop(old, None)
+        return {channel: histories[channel] for channel in channels}
+
+    def _extended(self, target: CheckpointTuple, known_id: str, known: Histories) -> Histories:
+        """Empty unless the target descends from the known checkpoint."""
+        steps = [target]
+        while steps[-1].checkpoint["id"] != known_id:
+            parent = steps[-1].parent_config
+            if not parent or steps[-1].checkpoint["id"] < known_id or not (step := self.get_tuple(parent)):
+                return {}
+            steps.append(step)
+        histories: dict[str, DeltaChannelHistory] = {
+            channel: {**history, "writes": [*history["writes"]]} for channel, history in known.items()
+        }
+        for step in reversed(steps[1:]):
+            snapshots = step.checkpoint["channel_values"]
+            for channel in histories.keys() & snapshots.keys():
+                histories[channel] = {"seed": snapshots[channel], "writes": []}
+            for write in step.pending_writes or ():
+                if write[1] in histories:
+                    histories[write[1]]["writes"].append(write)
+        return histories
+
     def delete_for_runs(self, run_ids: Sequence[str]) -> None:
+        self._histories.clear()
         where = "thread_id = ? AND checkpoint_ns = ? AND"
         with self.cursor() as cursor:
             for run_id in run_ids:

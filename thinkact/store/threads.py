@@ -5,14 +5,16 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+from langchain_core.messages import HumanMessage
 from langgraph.types import StateSnapshot
 
-from thinkact.core.steps import plain
 from thinkact.critics.lessons import LOCAL_USER
 from thinkact.errors import InputError, ThinkactError
 from thinkact.graph.react import graph
+from thinkact.loop.state import State
+from thinkact.loop.unfinished import put_away
 from thinkact.store.checkpointer import Checkpointer
 from thinkact.store.migrate import import_server_folder, upgrade
 from thinkact.store.tables import FORMAT_VERSION, add_named_thread, timestamp
@@ -70,13 +72,17 @@ class Threads:
     def results(self, name: str) -> list[dict[str, Any]]:
         """Each question with the fields of its result. One that was cut short is `unfinished`."""
         state = self._state(name)
-        results = list(state.values.get("results", []))
+        if not state.created_at:
+            return []
+        with_next_question = state.values | {"messages": [*state.values["messages"], HumanMessage("")]}
+        unfinished = put_away(cast(State, with_next_question)).get("results", [])
         if "asked" in state.values and not state.values["status"]:
-            result = {name: state.values[name] for name in ("answer", "sources", "usage", "details")}
-            result["status"] = "paused" if state.interrupts else "unfinished"
-            result["trajectory"] = list(map(plain, state.values["trajectory"]))
-            results.append({"question": state.values["asked"], **result})
-        return results
+            status = "paused" if state.interrupts else "unfinished"
+            unfinished[0] |= {"status": status, "details": state.values["details"]}
+        return [
+            {name: value for name, value in result.items() if name != "question_id"}
+            for result in (*state.values["results"], *unfinished)
+        ]
 
     @contextmanager
     def running(self, name: str, question: str | None, options: dict[str, Any]) -> Iterator[str]:
