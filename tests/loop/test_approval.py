@@ -33,6 +33,10 @@ def build(sent):
         (False, [], "rejected"),
         ({"reject": "too rude"}, [], "too rude"),
         ({"edit": "hello"}, ["hello"], "changed the argument to: hello\nsent hello"),
+        ([{"type": "accept", "args": None}], ["hi"], "sent hi"),
+        ([{"type": "ignore", "args": None}], [], "rejected"),
+        ([{"type": "response", "args": "too rude"}], [], "too rude"),
+        ([{"type": "edit", "args": {"action": "send", "args": {"text": "hello"}}}], ["hello"], "sent hello"),
     ],
 )
 @pytest.mark.parametrize("blocking", [True, False])

@@ -2,12 +2,13 @@
 
 import random
 from itertools import count
+from unittest.mock import Mock
 
 import pytest
 from langgraph.checkpoint.base import empty_checkpoint
 from scripted import Scripted, act, finish
 
-from thinkact import Agent, InputError
+from thinkact import Agent, InputError, ModelError, Task
 from thinkact.store.threads import BusyError, open_threads
 from thinkact.util.database import StoreError
 
@@ -102,3 +103,40 @@ def test_deleting_a_run_keeps_the_answers_before_and_after_it(threads):
             )
     threads.checkpointer.delete_for_runs(["b"])
     assert [result["question"] for result in threads.results("t")] == ["a", "c"]
+
+
+def test_a_long_thread_costs_each_question_the_same_bytes_and_reads(threads, monkeypatch):
+    agent, serde = reader(threads), threads.checkpointer.serde
+    monkeypatch.setattr(serde, "loads_typed", Mock(side_effect=serde.loads_typed))
+    pages, reads = [], []
+    with threads.running("t", "?", {}) as thread:
+        for number in range(30):
+            agent.ask(f"Question {number}?", thread=thread)
+            pages.append(threads.query("PRAGMA page_count")[0][0])
+            reads.append(serde.loads_typed.call_count)
+    assert pages[29] - pages[19] <= 1.15 * (pages[10] - pages[0])
+    assert reads[29] - reads[28] == reads[3] - reads[2]
+
+
+def test_what_is_remembered_of_a_thread_agrees_with_the_file_after_a_fork_and_anothers_run(threads):
+    def questions(store):
+        return [result["question"] for result in store.results("t")]
+
+    graph = reader(threads).graph
+    with threads.running("t", "?", {}) as thread, open_threads() as other:
+        config = {"configurable": {"thread_id": thread}}
+        graph.invoke({"question": "a"}, config)
+        after_a = graph.get_state(config).config
+        graph.invoke({"question": "b"}, config)
+        assert questions(threads) == ["a", "b"]
+        graph.invoke({"question": "c"}, after_a)
+        reader(other).ask("d", thread=thread)
+    with open_threads() as fresh:
+        assert questions(threads) == questions(fresh) == ["a", "c", "d"]
+
+
+def test_a_question_that_failed_before_its_first_step_is_listed(threads):
+    task = Task("Answer.", prepare=Mock(side_effect=ModelError("It is down.")))
+    with threads.running("t", "?", {}) as thread, pytest.raises(ModelError):
+        Agent(Scripted(), task=task, checkpointer=threads.checkpointer).ask("Kept?", thread=thread)
+    assert [(one["question"], one["status"]) for one in threads.results("t")] == [("Kept?", "unfinished")]

@@ -15,6 +15,7 @@ _ALLOWED = ["approve", "edit", "reject", "respond"]
 def request(calls: Sequence[ToolCall], tools: Mapping[str, Tool]) -> dict[str, Any]:
     """`name` and `argument` are the first call's, which a short reply decides. `decisions` decide all."""
     found = [tools[call["name"].casefold()] for call in calls]
+    first = {"action": found[0].name, "args": as_args(found[0], calls[0]["argument"])}
     return {
         "name": calls[0]["name"],
         "argument": calls[0]["argument"],
@@ -28,6 +29,9 @@ def request(calls: Sequence[ToolCall], tools: Mapping[str, Tool]) -> dict[str, A
             for call, tool in zip(calls, found, strict=True)
         ],
         "review_configs": [{"action_name": tool.name, "allowed_decisions": _ALLOWED} for tool in found],
+        # The first call again, in the Agent Inbox form. create-agent-chat-app has buttons only for that.
+        "action_request": first,
+        "config": {f"allow_{reply}": True for reply in ("accept", "edit", "respond", "ignore")},
     }
 
 
@@ -49,18 +53,22 @@ def decided(calls: Sequence[ToolCall], reply: Any, tools: Mapping[str, Tool]) ->
 
 def _applied(call: ToolCall, decision: Any, tools: Mapping[str, Tool]) -> ToolCall:
     match decision:
-        case "approve" | True | {"type": "approve"}:
+        case "approve" | True | {"type": "approve"} | [{"type": "accept"}]:
             return call
         case {"reject": str(why)} | {"type": "reject", "message": str(why)} if why:
             return {**call, "skip": True, "note": f"The person rejected this Action, saying: {why}"}
-        case "reject" | False | {"type": "reject"} | {"reject": ""}:
+        case [{"type": "response", "args": str(why)}]:
+            return _applied(call, {"reject": why}, tools)
+        case "reject" | False | {"type": "reject"} | {"reject": ""} | [{"type": "ignore"}]:
             return {**call, "skip": True, "note": "The person rejected this Action, so it did not run."}
         case {"type": "respond", "message": str(answer)}:
             note = f"The tool did not run. The person answered in its place: {answer}"
             return {**call, "skip": True, "answered": True, "note": note}
         case {"edit": str(argument)} if argument.strip():
             return _edited(call, call["name"], argument)
-        case {"type": "edit", "edited_action": {"name": str(name), "args": dict(args)}}:
+        case {"type": "edit", "edited_action": {"name": str(name), "args": dict(args)}} | [
+            {"type": "edit", "args": {"action": str(name), "args": dict(args)}}
+        ]:
             return _edited(call, name, as_argument(tools.get(name.casefold()), args))
     raise InputError(
         f'A decision is {DECISIONS}, or LangChain\'s {{"decisions": [...]}}; not {decision!r:.80}.'

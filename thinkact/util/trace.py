@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rich.console import Console
+from rich.console import Console, Group
 from rich.live import Live
 from rich.table import Table
 from rich.text import Text
@@ -38,29 +38,31 @@ def _row(step: Mapping[str, Any]) -> Table:
 
 
 class Trace:
-    """Shows a run's events. On a terminal, a Thought grows in place as it is written."""
+    """Shows a run's events. On a terminal, a Thought or the answer grows in place as it is written."""
 
     def __init__(self, verbose: bool) -> None:
-        self._verbose, self._thought = verbose, ""
+        self._verbose = verbose
+        self._written: dict[str, str] = {}
         self._live: Live | None = None
         self.is_live = verbose and Console(stderr=True).is_terminal
 
     def show(self, event: Mapping[str, Any]) -> None:
-        if not self._verbose or event["type"] == "Answer":
-            return
         if "delta" not in event:
             self.close()
-            show_step(event)
+            if self._verbose and event["type"] != "Answer":
+                show_step(event)
             return
         if not self._live:
             self._live = Live(
                 console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
             )
             self._live.start()
-        self._thought += event["delta"]
-        self._live.update(_row({"type": "Thought", "content": self._thought}), refresh=True)
+        written = self._written.get(event["type"], "") + event["delta"]
+        self._written[event["type"]] = written[-SHOWN_LENGTH:]  # the end is where the news is
+        rows = [_row({"type": kind, "content": text}) for kind, text in self._written.items()]
+        self._live.update(Group(*rows), refresh=True)
 
     def close(self) -> None:
         if self._live:
             self._live.stop()
-        self._live, self._thought = None, ""
+        self._live, self._written = None, {}
