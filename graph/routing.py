@@ -5,7 +5,7 @@ from typing import Literal
 from langgraph.types import Send
 
 from thinkact.core.steps import is_finish
-from thinkact.loop.guard import NODES_TO_END_AN_ACTION, reason_to_stop
+from thinkact.loop.guard import NODES_TO_END_AN_ACTION, reason_to_stop, seconds_for_waits
 from thinkact.loop.in_flight import this_process
 from thinkact.loop.state import State, ToolCall
 from thinkact.nodes.approve import needs_approval, pending
@@ -41,4 +41,5 @@ def after_finish(state: State) -> Literal["think", "__end__"]:
 
 def _jobs(calls: list[ToolCall], state: State) -> list[Send]:
     shared = {key: state.get(key) for key in ("settings", "task_state", "run")} | {"process": this_process()}
+    shared["seconds_for_waits"] = seconds_for_waits(state)
     return [Send("act", {"call": call, "known": call.get("known"), **shared}) for call in calls]

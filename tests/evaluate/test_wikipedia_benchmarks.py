@@ -102,6 +102,20 @@ def test_a_search_that_missed_before_opens_the_next_unread_page():
     assert search("pizza chain offices", state).text.startswith("Could not find")
 
 
+def test_a_failed_search_sent_again_later_brings_something_new(tmp_path):
+    path = write(tmp_path / "dev.json", {**ROW, "context": CONTEXT})
+    replies = act("Search[mill owner]"), act("Lookup[mill]"), act("Search[mill owner]"), finish("Fens")
+    steps = attempt("hotpotqa", path, *replies)["result"]["trajectory"]
+    assert steps[1]["content"].startswith("Could not find")
+    assert steps[5]["content"].endswith("It stands in the Fens.")
+
+
+def test_a_forced_answer_in_prose_is_kept(tmp_path):
+    path = write(tmp_path / "dev.json", {**ROW, "context": CONTEXT})
+    replies = *(act(f"Search[page {n}]") for n in range(7)), "I think that it is near Ely."
+    assert attempt("hotpotqa", path, *replies)["result"]["answer"] == "I think that it is near Ely."
+
+
 @pytest.mark.parametrize("method", ["standard", "react"])
 def test_every_method_is_held_to_the_same_form_of_answer(tmp_path, method):
     path = write(tmp_path / "dev.json", {**ROW, "context": CONTEXT})

@@ -8,6 +8,7 @@ from thinkact.core.media import media_of, with_media
 from thinkact.core.steps import FINISH, Step, Usage, add_usage
 from thinkact.errors import ParseError, PromptTooLongError
 from thinkact.loop import history, prompts
+from thinkact.loop.guard import seconds_for_waits
 from thinkact.loop.read_reply import read_steps
 from thinkact.loop.setup import Resources, episode
 from thinkact.loop.state import Compaction, State, Update
@@ -32,7 +33,9 @@ class ModelTurn(NamedTuple):
 def call_model(state: State, resources: Resources, must_finish: bool = False) -> ModelTurn:
     task = resources.task
     stream = ReplyStream(not (task.check or task.present), resources.name) if is_anyone_listening() else None
-    grammar = reply_grammar(_moves(state, resources, must_finish), "never" if must_finish else task.thoughts)
+    # Denied the Thought that it is used to, a small model reasons inside its answer instead.
+    thoughts = "never" if must_finish and task.thoughts != "always" else task.thoughts
+    grammar = reply_grammar(_moves(state, resources, must_finish), thoughts)
 
     def ask(messages: Sequence[Message]) -> Reply:
         return resources.model.ask(
@@ -43,7 +46,7 @@ def call_model(state: State, resources: Resources, must_finish: bool = False) ->
             on_text=stream.follow if stream else None,
         )
 
-    with time_limit(_seconds_left(state, resources)):
+    with time_limit(seconds_for_waits(state)):
         reply, update = _ask_within_window(ask, _prompt(state, resources, must_finish), state, resources)
     if reply.refusal:
         return ModelTurn(reply, [], None, update | {"ending": {"status": "refused", "reason": reply.refusal}})
@@ -97,12 +100,6 @@ def _summarize_if_full(
         return after, spent
     room = max(budget - prompt.fixed_size(), 100) * BYTES_PER_TOKEN // 5
     return {**after, "summary": shorten(printable(reply.text).strip(), room)}, add_usage(spent, reply.usage)
-
-
-def _seconds_left(state: State, resources: Resources) -> float | None:
-    """For waits on the provider. The call for a best answer comes after the limit, and still gets one."""
-    most = resources.settings.max_seconds
-    return most and max(most - state["usage"]["seconds"], 1)
 
 
 def _prompt(state: State, resources: Resources, must_finish: bool) -> Prompt:

@@ -28,6 +28,12 @@ def reason_to_stop(state: State) -> StopReason | None:
     return {"status": "step_limit", "reason": limit} if limit else None
 
 
+def seconds_for_waits(state: State) -> float | None:
+    """How long a busy service may be waited for. Past the limit, the last call still gets a second."""
+    most = state["settings"]["max_seconds"]
+    return max(most - state["usage"]["seconds"], 1) if most else None
+
+
 def _limit_reached(state: State) -> str | None:
     settings, usage = state["settings"], state["usage"]
     spent_and_allowed = {

@@ -62,10 +62,6 @@ def listed(variable: str, default: str = "") -> list[str]:
     return [item.strip() for item in items if item.strip()]
 
 
-def capped(rounds: int) -> int:
-    return min(rounds, MAX_ROUNDS_SERVED) if is_served() else rounds
-
-
 def require_right_to_run_code() -> None:
     if is_served() and not is_on("THINKACT_ALLOW_CODE"):
         raise InputError(

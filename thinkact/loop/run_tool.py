@@ -17,6 +17,7 @@ from thinkact.tools.base import Tool
 from thinkact.tools.call import call_tool
 from thinkact.tools.results import ToolOutput
 from thinkact.util.background import AbandonedError, Cancelled, raise_if_cancelled, wait_for
+from thinkact.util.retry import time_limit
 from thinkact.util.text import printable, shorten
 
 GRACE_SECONDS = 0.1
@@ -78,7 +79,8 @@ def _start(tool: Tool, job: ActInput, resources: Resources) -> in_flight.Call:
         context=resources.tool_context(get_runtime().context),
         tools=list(resources.tools.values()),
     )
-    return in_flight.start_call(job, work)
+    with time_limit(resources.settings.tool_timeout), time_limit(job.get("seconds_for_waits")):
+        return in_flight.start_call(job, work)
 
 
 def outcome_of(output: ToolOutput, resources: Resources) -> ToolOutcome:

@@ -78,6 +78,7 @@ class ActInput(TypedDict):
     run: str
     process: str
     """The one that sent the job. Any other cannot tell whether its tool was started."""
+    seconds_for_waits: float | None
 
 
 class ToolOutcome(TypedDict, total=False):

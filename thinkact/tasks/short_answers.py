@@ -22,6 +22,8 @@ _GLUE |= {"is", "are", "was", "were", "has", "had", "answer", "called", "named"}
 
 def check_form(answer: str, episode: Episode) -> str | None:
     """Each complaint is made once. A model that insists may know better: NO is also Norway's code."""
+    if episode.trajectory and not is_finish(episode.trajectory[-1]):
+        return None  # Prose at the step limit, which a complaint could only lose.
     complaint = None
     if _OPENS_WITH_YES_OR_NO.fullmatch(answer.strip()) and _wants_a_thing(episode.question):
         complaint = NOT_YES_OR_NO

@@ -140,6 +140,15 @@ def test_a_long_wait_is_not_sat_out_and_wikipedia_is_left_alone(wiki, fault):
     assert len(wiki.requests) == 1
 
 
+@pytest.mark.parametrize("limit", ["max_seconds", "tool_timeout"])
+def test_a_run_does_not_wait_past_its_limits(wiki, limit, pauses):
+    wiki.faults = [(429, {"Retry-After": "40"}, "")]
+    model = Scripted(act("Search[Harrow Mill]"), finish("I could not check."))
+    result = Agent(model, task=wikipedia_task(), **{limit: 30}).ask("When was the mill built?")
+    assert "Wikipedia is busy" in result.trajectory[1]["content"]
+    assert not pauses
+
+
 def test_retries_end(wiki):
     wiki.faults = [(503, {"Retry-After": "0"}, "")] * 9
     with pytest.raises(ToolError, match="busy"):
