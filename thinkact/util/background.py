@@ -2,8 +2,10 @@
 
 import asyncio
 import contextvars
+import math
 import signal
 import threading
+import time
 from collections.abc import Awaitable, Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, InvalidStateError, wait
 from contextlib import contextmanager, suppress
@@ -39,7 +41,11 @@ def wait_for(future: Future[Any], seconds: float | None = None) -> bool:
 
 
 def sleep(seconds: float) -> None:
-    wait_for(Future(), seconds)
+    """In naps of a twentieth of a second at most, so that a cancelled run stops waiting."""
+    naps = math.ceil(seconds * 20)
+    for _ in range(naps):
+        time.sleep(seconds / naps)
+        raise_if_cancelled()
 
 
 def in_thread(work: Callable[[], T], into: Future[T] | None = None) -> Future[T]:
