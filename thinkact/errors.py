@@ -24,5 +24,9 @@ class PromptTooLongError(ModelError):
     """The prompt does not fit the model's context window."""
 
 
+class UnavailableError(ModelError):
+    """The embedded model's weights are refused or will not load. Others might do."""
+
+
 class ToolError(ThinkactError):
     """A tool declined. The model reads the message as it stands, so it says what to do instead."""

@@ -31,6 +31,13 @@ class Reply:
     calls: Sequence[NativeCall] = ()
 
 
+@dataclass(frozen=True)
+class Verdict:
+    odds: dict[str, float]
+    """The likeliest label first, with its probability, and then any others whose probability is known."""
+    usage: Usage
+
+
 class Model(ABC):
     embedded: bool = False
     """It runs in this process: it obeys a grammar, and is small enough to need guidance."""
@@ -60,6 +67,10 @@ class Model(ABC):
         `grammar` and `stop` only save work: a model that cannot take one ignores it. `on_text` is given the
         whole reply so far, as often as the model can tell it. No call starts once the run is cancelled.
         """
+
+    def classify(self, instruction: str, examples: str, text: str, labels: Sequence[str]) -> Verdict:
+        """Which label the model would write after the examples and the text. For an embedded model only."""
+        raise NotImplementedError
 
 
 def one_line(cause: object) -> str:

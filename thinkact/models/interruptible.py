@@ -9,7 +9,7 @@ from types import FrameType
 from typing import Any
 
 from thinkact.errors import ModelError
-from thinkact.models.base import Message, Model, Reply
+from thinkact.models.base import Message, Model, Reply, Verdict
 from thinkact.util.background import in_thread
 
 
@@ -45,6 +45,9 @@ class _Abandoning(Model):
     @property
     def window(self) -> int:
         return self._model.window
+
+    def classify(self, instruction: str, examples: str, text: str, labels: Sequence[str]) -> Verdict:
+        return self._model.classify(instruction, examples, text, labels)
 
     def ask(self, messages: Sequence[Message], **options: Any) -> Reply:
         with self._turn:

@@ -1,4 +1,4 @@
-"""SmolLM2's safetensors become a GGUF file, one tensor at a time and without torch."""
+"""SmolLM's safetensors become a GGUF file, one tensor at a time and without torch."""
 
 import json
 from pathlib import Path
@@ -8,20 +8,34 @@ import gguf
 import numpy as np
 from numpy.typing import NDArray
 
-SOURCE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+_SETTINGS = ("config.json", "tokenizer.json", "tokenizer_config.json")
+_PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
+
+
+def source_files(repo: str) -> list[str]:
+    if "smollm3" not in repo.lower():
+        return [*_SETTINGS, "model.safetensors"]
+    return [*_SETTINGS, "chat_template.jinja", *(f"model-0000{n}-of-00002.safetensors" for n in (1, 2))]
 
 
 def convert(source: Path, target: Path, quantisation: str) -> None:
-    config, tokenizer, chat = (json.loads((source / name).read_bytes()) for name in SOURCE_FILES[:3])
+    config, tokenizer, chat = (json.loads((source / name).read_bytes()) for name in _SETTINGS)
+    template = chat.get("chat_template") or (source / "chat_template.jinja").read_text(encoding="utf-8")
     kind = gguf.GGMLQuantizationType[quantisation]
-    writer = gguf.GGUFWriter(target, "llama", use_temp_file=False)
+    writer = gguf.GGUFWriter(target, config["model_type"], use_temp_file=False)
     writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantisation}"])
     _add_architecture(writer, config)
-    _add_tokenizer(writer, config, tokenizer, chat["chat_template"])
+    _add_tokenizer(writer, config, tokenizer, template)
 
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    names = gguf.get_tensor_name_map(
+        gguf.MODEL_ARCH[config["model_type"].upper()], config["num_hidden_layers"]
+    )
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    tensors = _read_safetensors(source / "model.safetensors")
+    tensors = {
+        name: bits
+        for path in sorted(source.glob("*.safetensors"))
+        for name, bits in _read_safetensors(path).items()
+    }
     for name, bits in tensors.items():
         shape, stored = bits.shape, _stored_as(name, bits, kind)
         size = int(np.prod(gguf.quant_shape_to_byte_shape(shape, stored)))
@@ -76,13 +90,15 @@ def _add_architecture(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
 def _add_tokenizer(
     writer: gguf.GGUFWriter, config: dict[str, Any], tokenizer: dict[str, Any], template: str
 ) -> None:
-    vocabulary, merges = tokenizer["model"]["vocab"], tokenizer["model"]["merges"]
-    special = {token["content"] for token in tokenizer["added_tokens"] if token["special"]}
+    merges = tokenizer["model"]["merges"]
+    vocabulary = tokenizer["model"]["vocab"] | {t["content"]: t["id"] for t in tokenizer["added_tokens"]}
+    added = {token["content"]: "USER_DEFINED" for token in tokenizer["added_tokens"]}
+    added |= {token["content"]: "CONTROL" for token in tokenizer["added_tokens"] if token["special"]}
     tokens = sorted(vocabulary, key=vocabulary.get)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(_PRE_TOKENIZERS[config["model_type"]])
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType["CONTROL" if token in special else "NORMAL"] for token in tokens])
+    writer.add_token_types([gguf.TokenType[added.get(token, "NORMAL")] for token in tokens])
     writer.add_token_merges([merge if isinstance(merge, str) else " ".join(merge) for merge in merges])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])

@@ -12,9 +12,8 @@ import huggingface_hub as hub
 from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
 from tqdm import tqdm  # type: ignore[import-untyped]
 
-from thinkact.errors import ModelError
+from thinkact.errors import ModelError, UnavailableError
 from thinkact.models.base import one_line
-from thinkact.models.embedded.weights import UnavailableError
 
 log = logging.getLogger("thinkact")
 

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 from thinkact.core.grammar import Grammar, Piece
 from thinkact.core.steps import usage
-from thinkact.errors import PromptTooLongError
-from thinkact.models.base import Message, Model, Reply
-from thinkact.models.embedded.weights import UnavailableError, Weights, find_weights
+from thinkact.errors import ModelError, PromptTooLongError, UnavailableError
+from thinkact.models.base import Message, Model, Reply, Verdict
+from thinkact.models.embedded.weights import Weights, find_weights
 from thinkact.util.background import raise_if_cancelled
 from thinkact.util.environment import cache_folder
 from thinkact.util.text import printable
@@ -26,7 +26,13 @@ if TYPE_CHECKING:
 log = logging.getLogger("thinkact")
 
 FIRST_CHOICE = "unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instruct-2507-Q4_K_M.gguf"
-FALLBACK = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+CHOICES = (
+    FIRST_CHOICE,
+    "ggml-org/SmolLM3-3B-GGUF:Q4_K_M",
+    "HuggingFaceTB/SmolLM3-3B",
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+)
+"""What `local` means: the first of these that can be had."""
 WINDOW = 8192
 MAX_TOKENS = 1024
 
@@ -68,7 +74,9 @@ class EmbeddedModel(Model):
                 raise PromptTooLongError(
                     f"The prompt has {size:,} tokens, and the embedded model's window is {WINDOW:,}."
                 )
-            read = prefixes.prepare(turns[0]["content"] if turns[0]["role"] == "system" else "")
+            read = prefixes.prepare(
+                prefixes.system_tokens(turns[0]["content"]) if turns[0]["role"] == "system" else []
+            )
             text, completions = _write(
                 runtime, prompt, pieces, temperature or 0, max_tokens or MAX_TOKENS, on_text
             )
@@ -76,6 +84,22 @@ class EmbeddedModel(Model):
         cached = max(0, min(size, completions[0]["timings"]["cache_n"]) - read) if completions else 0
         spent = usage(1, size, written, cached, time.monotonic() - started)
         return Reply(text, spent, cut_off=any(done["stop_type"] == "limit" for done in completions))
+
+    def classify(self, instruction: str, examples: str, text: str, labels: Sequence[str]) -> Verdict:
+        from thinkact.models.embedded.labels import label_odds
+
+        with _queue:
+            raise_if_cancelled()
+            runtime, prefixes = self._loaded
+            started = time.monotonic()
+            # The examples begin the model's own reply, so that a question costs no tokens of chat format.
+            fixed = runtime.tokens(runtime.prompt([{"role": "user", "content": instruction}]) + examples)
+            prompt = [*fixed, *runtime.tokens(_as_text(text), is_start=False)]
+            read = prefixes.prepare(fixed)
+            odds, passes = label_odds(runtime, prompt, labels)
+        read += sum(done["timings"]["prompt_n"] for done in passes)
+        size = max(len(prompt), read)
+        return Verdict(odds, usage(1, size, len(passes), size - read, time.monotonic() - started))
 
 
 def is_loaded() -> bool:
@@ -133,13 +157,21 @@ def _load(weights: Weights) -> "tuple[Runtime, Prefixes]":
 
 @cache
 def _load_default() -> "tuple[Runtime, Prefixes]":
-    first, fallback = find_weights(FIRST_CHOICE), find_weights(FALLBACK)
-    # Once the fallback is in the cache, no start waits for the hub again.
-    reason = f"For a stronger model, download it once with --model local:{FIRST_CHOICE}"
-    if first.path.exists() or not fallback.path.exists():
+    choices = list(map(find_weights, CHOICES))
+    # Once a model is in the cache, no start waits for the hub again. The last resort is not kept to.
+    cached = [weights for weights in choices[:-1] if weights.path.exists()]
+    *others, last = dict.fromkeys([*cached, *choices])
+    reasons = []
+    for weights in [*others, last]:
         try:
-            return _load(first)
-        except UnavailableError as error:
-            reason = str(error)
-    log.warning("Using SmolLM2-1.7B in place of Qwen3-4B. %s", reason)
-    return _load(fallback)
+            loaded = _load(weights)
+        except ModelError as error:
+            # With no network, a last resort that is already here will do.
+            if weights == last or not (isinstance(error, UnavailableError) or last.path.exists()):
+                raise
+            reasons.append(str(error))
+            continue
+        if reasons:
+            log.warning("Using %s in place of Qwen3-4B. %s", weights.repo, reasons[0])
+        break
+    return loaded

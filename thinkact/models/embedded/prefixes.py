@@ -1,6 +1,7 @@
-"""The model's state after reading a system prompt, kept on disk: loading it is far quicker than reading."""
+"""The model's state after reading a fixed prompt, kept on disk: loading it is far quicker than reading."""
 
 import hashlib
+import logging
 import os
 from contextlib import suppress
 from importlib.metadata import version
@@ -10,10 +11,14 @@ from pathlib import Path
 from thinkact.errors import ModelError
 from thinkact.models.embedded.runtime import Runtime
 
+log = logging.getLogger("thinkact")
+
 FORMAT = 2
 """Raise this when the runtime's settings change what its state looks like."""
 SHORTEST = 32
 """Fewer tokens than this are not worth a file."""
+LONG = 500
+"""More tokens than this keep someone waiting, who should be told why."""
 MAX_BYTES = 1_500_000_000
 
 
@@ -22,24 +27,25 @@ class Prefixes:
         self._runtime, self._folder = runtime, folder
         file = weights.stat()
         self._identity = (FORMAT, version("xllamacpp"), str(weights), file.st_size, file.st_mtime_ns)
-        self._current: str | None = None
+        self._current: list[int] | None = None
 
-    def prepare(self, system: str) -> int:
-        """Bring the runtime to the end of this system prompt. Returns how many tokens it had to read."""
-        if system == self._current:
+    def prepare(self, tokens: list[int]) -> int:
+        """Bring the runtime to the end of these fixed tokens. Returns how many it had to read."""
+        if tokens == self._current:
             return 0
         self._current, read = None, 0
-        tokens = self._fixed_tokens(system) if system else []
         if len(tokens) >= SHORTEST:
             name = hashlib.sha256(repr((self._identity, tokens)).encode()).hexdigest()[:32]
             file = self._folder / f"{name}.state"
             if not self._restore(file):
+                if len(tokens) > LONG:
+                    log.warning("Reading %s tokens of instructions. This happens once.", f"{len(tokens):,}")
                 read = self._runtime.post("/completion", prompt=tokens, n_predict=0)["timings"]["prompt_n"]
                 self._save(file, len(tokens))
-        self._current = system
+        self._current = tokens
         return read
 
-    def _fixed_tokens(self, system: str) -> list[int]:
+    def system_tokens(self, system: str) -> list[int]:
         """What every prompt with this system message starts with, whatever the user says."""
         chats = ([{"role": "system", "content": system}, {"role": "user", "content": word}] for word in "AB")
         one, other = (self._runtime.tokens(self._runtime.prompt(chat)) for chat in chats)

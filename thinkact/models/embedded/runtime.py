@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import re
 import secrets
 from contextlib import suppress
 from pathlib import Path
@@ -10,9 +11,8 @@ from typing import Any
 
 import httpx
 
-from thinkact.errors import ModelError, PromptTooLongError
+from thinkact.errors import ModelError, PromptTooLongError, UnavailableError
 from thinkact.models.base import one_line
-from thinkact.models.embedded.weights import UnavailableError
 
 
 class Runtime:
@@ -79,10 +79,12 @@ class Runtime:
     def prompt(self, messages: list[dict[str, str]]) -> str:
         """The messages in the model's own chat format, up to where its reply begins."""
         options = {"enable_thinking": False}
-        return str(self.post("/apply-template", messages=messages, chat_template_kwargs=options)["prompt"])
+        prompt = self.post("/apply-template", messages=messages, chat_template_kwargs=options)["prompt"]
+        # Some templates begin with the date, which would spoil every saved prefix each night.
+        return re.sub(r"(?s)\A(.{,200}?)Today Date: [^\n]*\n", r"\1", prompt)
 
-    def tokens(self, prompt: str) -> list[int]:
-        return list(self.post("/tokenize", content=prompt, add_special=True)["tokens"])
+    def tokens(self, text: str, is_start: bool = True) -> list[int]:
+        return list(self.post("/tokenize", content=text, add_special=is_start)["tokens"])
 
 
 def _runs_as_stored(path: Path) -> bool:

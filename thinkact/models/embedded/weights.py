@@ -15,12 +15,8 @@ log = logging.getLogger("thinkact")
 
 _HUB_NAME = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?:/(?P<file>.+\.gguf)|:(?P<quant>\w+))?", re.I | re.A)
 # Published as safetensors, and converted here.
-_SMOLLM2 = re.compile(r"HuggingFaceTB/SmolLM2-(135M|360M|1\.7B)-Instruct", re.I)
+_SMOLLM = re.compile(r"HuggingFaceTB/(SmolLM2-(135M|360M|1\.7B)-Instruct|(?P<three>SmolLM3-3B))", re.I)
 _CONVERSIONS = ("Q8_0", "Q4_0")
-
-
-class UnavailableError(ModelError):
-    """These weights are refused or will not load. Others might do."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +52,7 @@ class Weights:
         try:
             if not self.path.exists():
                 shutil.rmtree(scratch, ignore_errors=True)  # left by a process that was killed
-                make = self._convert if _SMOLLM2.fullmatch(self.repo) else self._download
+                make = self._convert if _SMOLLM.fullmatch(self.repo) else self._download
                 make(scratch).replace(self.path)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
@@ -72,7 +68,7 @@ class Weights:
     def _convert(self, folder: Path) -> Path:
         from thinkact.models.embedded import convert, hub
 
-        hub.download(self.repo, convert.SOURCE_FILES, folder)
+        hub.download(self.repo, convert.source_files(self.repo), folder)
         log.warning("Converting %s to %s. This happens once.", self.repo, self.choice)
         convert.convert(folder, folder / "model.gguf", self.choice)
         return folder / "model.gguf"
@@ -90,8 +86,8 @@ def find_weights(name: str) -> Weights:
             "Write local:PATH.gguf, local:OWNER/REPO, local:OWNER/REPO:QUANT or local:OWNER/REPO/FILE.gguf."
         )
     repo, choice = match["repo"], match["file"] or (match["quant"] or "").upper()
-    if _SMOLLM2.fullmatch(repo):
-        choice = choice or _CONVERSIONS[0]
+    if smol := _SMOLLM.fullmatch(repo):
+        choice = choice or ("Q4_0" if smol["three"] else "Q8_0")
         if choice not in _CONVERSIONS:
             raise InputError(f"{repo} can be converted to {' or '.join(_CONVERSIONS)}, not to {choice}.")
     stem = re.sub(r"[^\w.-]", "--", f"{repo}/{choice.removesuffix('.gguf') or 'default'}")
