@@ -54,6 +54,7 @@ def start(state: State, resources: Resources) -> Update:
         "sources": [],
         "details": {},
         "usage": usage(),
+        "briefing_calls": 0,
     }
     update |= {"structured_response": None} if resources.response_format else {}
     fresh = episode(state | update | {"trajectory": []})  # type: ignore[operator]
@@ -69,6 +70,7 @@ def _briefed(briefing: Briefing, task: Task, episode: Episode) -> Update:
     return {
         "trajectory": Overwrite([step]),
         "usage": briefing.usage,
+        "briefing_calls": briefing.usage["model_calls"],
         "ending": {"status": "answered", "reason": step["content"]} if briefing.done else None,
         "details": (task.preview and task.preview(replace(episode, trajectory=[step]))) or {},
     }

@@ -14,7 +14,7 @@ FOUR = "like Boulder; rent_2br < Boulder; home_value < Boulder; low rent_2br"
 
 
 def passes(words, query=TWO):
-    result = Agent(Scripted(act(f"Cities[{query}]"), finish(words))).ask(QUESTION)
+    result = Agent(Scripted(act(f"Cities[{query}]"), finish(words))).ask(f"{QUESTION} Or Boulder?")
     return result.details["words"] == words
 
 
@@ -40,6 +40,11 @@ def passes(words, query=TWO):
         "Pittsburgh, by $5,412 a year. It costs $1,299, and Raleigh $1,750.",
         "Pittsburgh has 21% car-free households and Raleigh 5.3%: about 16 points apart.",
         "Pittsburgh leaves you about $800 a month spare.",
+        "Pittsburgh fits: 30% of your $68,000 is $1,700 a month, and half your rent is $1,050.",
+        "Pittsburgh wins. You now spend about 37% of your pay on rent.",
+        "Pittsburgh has changed since 2010, as has School District 203 on Route 19.",
+        "Pittsburgh is the cheapest, and colder than Raleigh. It has the largest park.",
+        "Pittsburgh is not the warmest. Raleigh is the warmest.",
     ],
 )
 def test_honest_figures_pass(words):
@@ -65,6 +70,11 @@ def test_honest_figures_pass(words):
         "Pittsburgh averages 28°C in January.",
         "Pittsburgh averages -28°F in January.",
         "Pittsburgh takes 12% of your income.",
+        "Pittsburgh fits: 30% of your pay is $2,000 a month.",
+        "Pittsburgh has 2010 people.",
+        "Pittsburgh is the warmest of the two.",
+        "Pittsburgh wins. It has no state income tax.",
+        "Pittsburgh wins, though Raleigh is cheaper than Pittsburgh.",
     ],
 )
 def test_wrong_figures_do_not(words):
@@ -92,6 +102,14 @@ def test_a_follow_up_may_work_from_the_last_answer(gap, calls):
     agent = Agent(Scripted(act(f"Cities[{TWO}]"), finish("Pittsburgh it is."), follow_up))
     agent.ask(QUESTION, thread="t")
     assert agent.ask("How much dearer is the other?", thread="t").usage["model_calls"] == calls
+
+
+def test_what_nothing_supports_is_marked_as_opinion():
+    opinion = "Its neighborhoods feel wonderfully friendly."
+    result = Agent(Scripted(act(f"Cities[{TWO}]"), finish(f"Pittsburgh has low rent. {opinion}"))).ask(
+        QUESTION
+    )
+    assert result.details["opinions"] == [opinion] and f"low rent. {opinion}†" in result.answer
 
 
 def test_a_new_pick_may_be_set_against_the_last():

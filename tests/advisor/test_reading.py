@@ -1,167 +1,292 @@
-"""The rules that read a request for the embedded model, on every question that they were mended against."""
-
-from pathlib import Path
+"""What code makes of a request, given what the model says that each part of it means."""
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from labeller import Labeller
 
-from thinkact import InputError, Result
-from thinkact.advisor.query.language import parse_query
-from thinkact.advisor.ranking.shortlist import shortlist
-from thinkact.advisor.reading import OutOfScopeError, UnclearWishError, read_request, with_reply
+from thinkact import Agent, InputError
 from thinkact.advisor.reading.mentions import find_mentions
-from thinkact.advisor.reading.wording import regular
-from thinkact.cities.places import AmbiguousPlaceError
+from thinkact.advisor.reading.quantities import find_quantities
 from thinkact.core.steps import usage
-from thinkact.evaluate.datasets import city
+from thinkact.models.base import Verdict
 
-ITEMS = city.load(Path(__file__).parents[1] / "data" / "city_questions.jsonl")
-KNOWN_MISSES = {
-    "q10": "July highs and snowfall come only with a refresh",
-    "b04": "'without mountains I become sad' is read as a dislike",
-    "b51": "'Filadelfia' is too far from the city's spelling",
-    "i108": "Portland is cheaper than Seattle, but not cheap",
-    "h74": "'measure from there instead' is read as a city to look at",
-    "e61": "Florence is taken for the Italian city",
-    "v121": "'my limit is 250' has no unit and no cue",
-    "v137": "a rise on a rent that is only a fact is left unread",
-    "w119": "the refusal of two cities comes a clause later, in slang",
-    "w123": "the unit is only in the sentence before",
-    "w126": "'boots' is taken for another subject",
-    "w130": "a foreign city that is taken back still counts",
-    "w132": "full stops part the number from its cue",
-    "w133": "a shortlist is compared, where the label expects a recommendation",
-    "w137": "'the same state as either' points back too far",
-    "s27": "the pick's housing cost is not in the cheaper half",
-    "s49": "a question about one city's winters is read as a wish to leave it",
+BUDGET, INCOME, AVOID, IN = "their budget", "their income", "ruled out", "where they want to live"
+NEAR, DISTANCE = "somewhere to be near", "a limit on distance to a person or city"
+
+
+def on(measure):
+    return f"a limit on {measure}"
+
+
+def talk(meanings, *messages, **options):
+    agent = Agent(Labeller(meanings, **options))
+    return [agent.ask(message, thread="t") for message in messages][-1]
+
+
+def limits(result):
+    return sorted(limit["clause"] for limit in result.details["limits"])
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("$1,450/mo or 1.450 al mes", [(1450,), (1450,)]),
+        ("sixteen fifty, eleven hundred, or half a million", [(1650,), (1100,), (500_000,)]),
+        ("280 mil dólares, $1.4M, 2.4 grand", [(280_000,), (1_400_000,), (2400,)]),
+        ("100 to 300k, or between three and six hundred thousand", [(1e5, 3e5), (3e5, 6e5)]),
+        ("$900 and $1,100", [(900,), (1100,)]),
+        ("raise it from $1,400 to $1,900", [(1400,), (1900,)]),
+        ("an hour and a half, minus 5 C", [(1.5,), (-5,)]),
+        ("Me (36M) and one dog, near Grand Rapids, I-95, 2br", []),
+    ],
+)
+def test_numbers_as_people_write_them(text, values):
+    assert [quantity.values for quantity in find_quantities(text)] == values
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("albequerque vs tuscon", ["albuquerque", "tucson"]),
+        ("somewhere in north carolna", ["NC"]),
+        ("Portland, Maine or Rochester NY", ["portland, ME", "rochester, NY"]),
+        ("cheaper than New York", ["New York, NY"]),
+        ("not New York or Texas", ["NY", "TX"]),
+        ("I'd be OK. I have MS, a modest mobile home and a VA loan", []),
+    ],
+)
+def test_places_as_people_write_them(text, names):
+    assert [mention.names[0] for mention in find_mentions(text)] == names
+
+
+@pytest.mark.parametrize(
+    ("request_", "meanings", "expected"),
+    [
+        ("I pay $2,900 for a 1br. A 3 bed under $1,500.", {"$1,500": BUDGET}, ["rent_3br <= 1500"]),
+        ("Up to $360 a week for a studio.", {"$360": BUDGET}, ["rent_1br <= 1560"]),
+        ("18 grand a year for rent.", {"18 grand": BUDGET}, ["rent_2br <= 1500"]),
+        ("A house under 400.", {"400": BUDGET}, ["home_value <= 400000"]),
+        ("Up to $1,200. No, make that $1,400.", {"$1,200": BUDGET, "$1,400": BUDGET}, ["rent_2br <= 1400"]),
+        (
+            "I earn $60,000 and a third of it can go on a one-bedroom.",
+            {"$60,000": INCOME, "a third": on("share of income")},
+            ["rent_1br <= 1667"],
+        ),
+        ("January of at least 5 °C.", {"5 °C": on("January average")}, ["january_mean_f >= 41"]),
+        ("4,000 feet or higher.", {"4,000 feet": on("elevation")}, ["elevation_ft >= 4000"]),
+        ("Nothing above 1,000 metres.", {"1,000 metres": on("elevation")}, ["elevation_ft <= 3280.84"]),
+        ("Omit towns smaller than 125,000.", {"125,000": "the population wanted"}, ["population >= 125000"]),
+        ("Más de 500,000 habitantes.", {"500,000 habitantes": on("population")}, ["population >= 500000"]),
+        ("Within two hours of Chicago.", {"two hours": DISTANCE}, ["miles_to(Chicago, IL) <= 100"]),
+        (
+            "Dad is in Omaha. 45 miles from him at most.",
+            {"45 miles": DISTANCE, "Omaha": NEAR},
+            ["miles_to(Omaha, NE) <= 45"],
+        ),
+        ("On the Gulf coast.", {"the Gulf coast": IN}, ["coast in Gulf", "coast_miles <= 30"]),
+        (
+            "The Northeast or Ohio.",
+            {"Northeast or Ohio": IN},
+            ["state in CT | MA | ME | NH | NJ | NY | OH | PA | RI | VT"],
+        ),
+        ("Oregon. Or else Idaho.", {"Oregon": IN, "Idaho": IN}, ["state in OR | ID"]),
+        ("I ruled out anywhere in Texas.", {"Texas": AVOID}, ["state not in TX"]),
+        ("No rainier than Denver.", {"rainier": ["a dry climate"]}, ["precipitation_in <= Denver, CO"]),
+        ("A house cheaper than Boise.", {"cheaper": ["low rent"]}, ["home_value < Boise, ID"]),
+        ("No state income tax.", {"tax": ["no state tax on wages"]}, ["taxes_wages = false"]),
+        ("No state income tax would be nice.", {"tax": ["no state tax on wages"]}, []),
+    ],
+)
+def test_code_does_the_arithmetic(request_, meanings, expected):
+    assert limits(talk(meanings, request_)) == expected
+
+
+LONG = """We've been in Tampa for nine years and pay $2,400. I make $74,000 as a nurse.
+My sister swears by Boise.
+
+Must have:
+- a house under $380k
+- summers that are bearable
+
+Abortion has to be legal. We ruled out anywhere in Texas."""
+MEANINGS = {
+    "Tampa": "their current home",
+    "$74,000": INCOME,
+    "$380k": BUDGET,
+    "Texas": AVOID,
+    "bearable": ["cool summers"],
+    "Abortion": ["a state law"],
 }
-ASKED_BACK = """a01 c30 v009 v029 v046 v051 v069 v080 v082 v120 v155 v174 v185 w039 w050 w051 w053 w055 w094
-    w136 w150 w151 w162 w178 s17 s21"""
 
 
-def read(*turns):
-    query = pick = None
-    for turn in turns:
-        query = parse_query(str(read_request(turn, query, pick)))
-        found = shortlist(query)
-        pick = found.cities[0]["name"] if found.matches else None
-    return found
+def test_every_sum_and_place_is_accounted_for_with_its_words():
+    result = talk(MEANINGS, LONG)
+    details = result.details
+    assert {w["clause"]: w["quote"] for w in details["limits"] + details["preferences"]} == {
+        "home_value <= 380000": "a house under $380k",
+        "low july_mean_f x1.3": "summers that are bearable",
+        "city not in Tampa, FL": "We've been in Tampa for nine years and pay $2,400",
+        "state not in TX": "We ruled out anywhere in Texas",
+    }
+    assert [item["text"] for item in details["background"]] == ["$2,400", "Boise"]
+    assert details["budget"]["cities"][0]["pay"] == 74_000
+    assert 'not in Texas: "We ruled out anywhere in Texas"' in result.answer
+    assert "Taken as background, not as limits: $2,400 (a present or past cost); Boise" in result.answer
+    assert result.answer.index("Abortion has to be legal") < result.answer.index("Drawback")
 
 
-@pytest.mark.parametrize("item", ITEMS, ids=lambda item: item.id)
-def test_labelled_questions(item, request):
-    if item.id in KNOWN_MISSES:
-        request.applymarker(pytest.mark.xfail(reason=KNOWN_MISSES[item.id], strict=True))
-    try:
-        found = read(*item.earlier, item.question)
-        details = {"outcome": found.outcome, "cities": found.cities if found.matches else []}
-    except UnclearWishError:
-        assert item.id in ASKED_BACK.split()
-        return
-    except (OutOfScopeError, AmbiguousPlaceError) as error:
-        details = {"outcome": "out of scope" if isinstance(error, OutOfScopeError) else "clarify"}
-    assert city.score(item, Result("", "answered", [], [], usage(), details, ""))["fitting"], details[
-        "outcome"
-    ]
+def test_the_trajectory_credits_code_with_the_query_and_its_calls_are_not_steps():
+    result = Agent(Labeller(MEANINGS), max_steps=2).ask(LONG)
+    briefing, finish = result.trajectory
+    assert briefing["type"] == "Observation" and "code made this query" in briefing["content"]
+    assert (finish["name"], result.status) == ("Finish", "answered") and result.usage["model_calls"] > 10
 
 
-@pytest.mark.parametrize(
-    ("turns", "limits"),
-    [
-        (["I pay $2,900 now. I want rent under $1,500."], ["rent_2br <= 1500"]),
-        (["I earn $60,000 and 30% of it can go on a one-bedroom."], ["rent_1br <= 1500"]),
-        (["January mean at least 5 °C and rent under $1,800."], ["january_mean_f >= 41", "rent_2br <= 1800"]),
-        (
-            ["At most 40 km from the sea, and below 1,000 metres."],
-            ["coast_miles <= 24.85", "elevation_ft <= 3280.84"],
-        ),
-        (
-            ["A city of 100k+ people, anywhere but the South."],
-            ["population >= 100000", "region not in South"],
-        ),
-        (["We have $400k to spend on a house."], ["home_value <= 400000"]),
-        (["Somewhere in the Pacific Northwest."], ["state in OR | WA"]),
-        (["We are 5 persons, and can rent for $2,000."], ["rent_2br <= 2000"]),
-        (["I grew up in the South and I'm never going back."], ["region not in South"]),
-        (["Within two hours of Chicago."], ["miles_to(Chicago, IL) <= 100"]),
-        (["Rent lower than in New York."], ["rent_2br < New York, NY"]),
-        (["Somewhere cheaper than California."], []),
-        (["Warmer than Ohio, in the South."], ["region in South"]),
-        (["Oregon rather than Texas."], ["state in OR", "state not in TX"]),
-        (["Somewhere no bigger than Tulsa."], ["population <= Tulsa, OK"]),
-        (["Houses under $300k in Ohio.", "250 is more like it."], ["state in OH", "home_value <= 250000"]),
-        (["Rent under $1,000, not in Texas.", "Texas is fine after all."], ["rent_2br <= 1000"]),
-        (["Rent under $1,000 in Iowa.", "Forget the budget."], ["state in IA"]),
-    ],
-)
-def test_limits_are_read_exactly(turns, limits):
-    assert [limit.clause for limit in read(*turns).query.limits] == limits
+def test_a_tapped_background_item_keeps_its_words_and_takes_no_call():
+    agent = Agent(Labeller(MEANINGS))
+    first = agent.ask(LONG, thread="t").details
+    offer = first["background"][1]["clauses"][0]["clause"]
+    second = agent.ask(f"Cities[{first['query']}; {offer}]", thread="t")
+    quotes = {limit["clause"]: limit["quote"] for limit in second.details["limits"]}
+    assert (
+        quotes["city not in Boise, ID"] == "My sister swears by Boise"
+        and "Texas" in quotes["state not in TX"]
+    )
+    assert (second.usage["model_calls"], len(second.details["background"])) == (0, 1)
+
+
+SPRINGFIELD = "Within 40 miles of Springfield, under $1,500.", {"40 miles": DISTANCE, "$1,500": BUDGET}
+
+
+@pytest.mark.parametrize("reply", ["Illinois", "springfield, il", "IL", "the one in illinois", None])
+def test_any_reply_to_a_question_keeps_the_request(reply):
+    request, meanings = SPRINGFIELD
+    asked = talk(meanings, request).details
+    texts = [choice["text"] for choice in asked["choices"]]
+    assert asked["outcome"] == "clarify" and asked["candidates"] == texts
+    reply = reply or f"the {['first', 'second', 'third'][texts.index('Springfield, IL')]} one"
+    assert limits(talk(meanings, request, reply)) == ["miles_to(Springfield, IL) <= 40", "rent_2br <= 1500"]
+
+
+def test_a_reply_may_add_to_the_request():
+    request, meanings = SPRINGFIELD
+    result = talk(meanings | {"$1,300": BUDGET}, request, "Illinois, and make it $1,300")
+    assert limits(result) == ["miles_to(Springfield, IL) <= 40", "rent_2br <= 1300"]
 
 
 @pytest.mark.parametrize(
-    ("reply", "limits"),
+    ("reply", "expected"), [("Live there", "in"), ("avoid it", "not in"), ("no", "not in")]
+)
+def test_a_doubt_that_decides_the_pick_is_asked(reply, expected):
+    meanings = {"Minnesota": {IN: 0.5, AVOID: 0.45}}
+    assert talk(meanings, "Minnesota, well.").details["place"] == "Minnesota"
+    assert limits(talk(meanings, "Minnesota, well.", reply)) == [f"state {expected} MN"]
+
+
+def test_a_doubt_that_changes_nothing_is_not():
+    result = talk(
+        {"Alaska": {"just mentioned": 0.5, AVOID: 0.45}, "sun": ["sunshine"]}, "Alaska, well. I like sun."
+    )
+    assert (result.details["outcome"], result.details["background"][0]["text"]) == ("recommend", "Alaska")
+
+
+def test_yes_takes_the_way_out_of_no_match():
+    meanings = {"$400": BUDGET, "Ohio": IN}
+    assert talk(meanings, "Ohio for $400.").details["choices"][0]["text"].startswith("Raise")
+    result = talk(meanings, "Ohio for $400.", "yes, raise it")
+    assert result.details["outcome"] == "recommend" and "state in OH" in limits(result)
+
+
+@pytest.mark.parametrize(
+    ("message", "meanings", "expected"),
     [
-        ("Avoid it", ["state not in MN"]),
-        ("no!", ["state not in MN"]),
-        ("Live there, with rent under $1,200", ["rent_2br <= 1200", "state in MN"]),
-        ("Neither", []),
-        ("I don’t care", []),
+        ("Make that $1,900.", {"$1,900": BUDGET}, ["rent_1br <= 1900", "state in OR"]),
+        ("We need three bedrooms.", {}, ["rent_3br <= 1500", "state in OR"]),
+        ("Try Idaho instead.", {"Idaho": IN}, ["rent_1br <= 1500", "state in ID"]),
+        ("Idaho too.", {"Idaho": IN}, ["rent_1br <= 1500", "state in OR | ID"]),
+        ("Any state will do.", {"in Oregon": "cancelled"}, ["rent_1br <= 1500"]),
     ],
 )
-def test_a_place_that_may_be_wanted_or_refused_is_asked_about(reply, limits):
-    request = "I did four winters in Minnesota. It's dead to me. I want sunshine."
-    with pytest.raises(UnclearWishError, match="live in Minnesota, avoid it") as asked:
-        read_request(request)
-    query = read_request(with_reply(request, asked.value.place, reply))
-    assert [limit.clause for limit in query.limits] == limits
-    assert "sunshine" in [preference.measure for preference in query.preferences]
-
-
-@pytest.mark.parametrize("word", ["I'd", "modest", "residing", "buildings", "brick", "excessive", "mainland"])
-def test_an_everyday_word_is_not_taken_for_a_place(word):
-    assert find_mentions(regular(f"A quiet town, and {word} please"))[1] == []
+def test_a_follow_up_changes_only_what_it_speaks_of(message, meanings, expected):
+    first = {"$1,500": BUDGET, "Oregon": IN}
+    assert limits(talk(first | meanings, "A 1br under $1,500 in Oregon.", message)) == expected
 
 
 def test_cheaper_means_cheaper_than_the_last_pick():
-    first, second = read("I like the beach."), read("I like the beach.", "Somewhere cheaper, please.")
-    assert second.cities[0]["rent_2br"] < first.cities[0]["rent_2br"]
-    assert second.cities[0]["coast_miles"] < 25
+    meanings = {"beach": ["the sea close by"], "cheaper": ["low rent"]}
+    pick = talk(meanings, "I like the beach.").details["cities"][0]["name"]
+    assert limits(talk(meanings, "I like the beach.", "Somewhere cheaper.")) == [f"rent_2br < {pick}"]
 
 
-def test_what_cannot_be_read_is_kept_to_be_said():
-    assert read_request("A town with a mortgage under $1,700 a month.").unread
+def test_job_offers_are_compared_and_a_new_request_is_not_confined_to_them():
+    meanings = dict.fromkeys(["Seattle", "St. Louis"], "a candidate") | dict.fromkeys(
+        ["$148k", "$121k"], INCOME
+    )
+    model = Labeller(meanings | {"Florida": IN}, purpose="a verdict")
+    agent = Agent(model)
+    first = agent.ask("One is in Seattle for $148k, the other in St. Louis for $121k.", thread="t").details
+    pay = {city["name"]: city["pay"] for city in first["budget"]["cities"]}
+    assert (first["outcome"], pay) == ("compare", {"Seattle, WA": 148_000, "St. Louis, MO": 121_000})
+    model.purpose = "suggestions"
+    second = agent.ask("Find me somewhere in Florida.", thread="t").details
+    assert (second["outcome"], second["cities"][0]["state"]) == ("recommend", "FL")
 
 
-WORDS = """not no under over $1,500 350k 20 -5 0 miles °C % people and or , . ? than like near Denver
-    Ohio the South
-    Springfield Lisbon Moab rent house snow cheaper forget 1e9 99999999999
-    ; [ ] | @ ( - to between half a million
-    Eastern time I pay earn times"""
+@pytest.mark.parametrize("purpose", ["other help", "a home abroad"])
+def test_another_subject_is_declined(purpose):
+    assert talk({}, "Lisbon or Porto?", purpose=purpose).details["outcome"] == "out of scope"
 
 
-@settings(max_examples=300)
-@given(st.lists(st.lists(st.sampled_from(WORDS.split()), max_size=12).map(" ".join), min_size=1, max_size=2))
-def test_any_words_give_a_valid_query_or_a_named_reason(turns):
-    query = None
-    try:
-        for turn in turns:
-            query = read_request(turn, query)
-            assert {limit.clause for limit in parse_query(str(query)).limits} == {
-                x.clause for x in query.limits
-            }
-    except InputError as error:
-        assert isinstance(error, OutOfScopeError | AmbiguousPlaceError | UnclearWishError)
+def test_metric_units_come_back():
+    assert " km" in talk({"40 km": on("distance to the sea")}, "At most 40 km from the sea.").answer
 
 
 @pytest.mark.parametrize(
-    ("request_", "like"),
+    ("words", "shown"),
     [
-        ("Somewhere like New York but cheaper", ("New York, NY",)),
-        ("Priced out of Seattle. I want the same vibe.", ("Seattle, WA",)),
-        ("Not Phoenix, and nothing similar.", ()),
-        ("I live in Dallas and I'd like it to be cooler.", ()),
+        ("PICK suits you for its mountains nearby.", "mountains nearby.\n"),
+        ("PICK suits you for its friendly vibrant downtown.", "downtown.†"),
+        ("PICK suits you, at $7 a month.", "no summary that passed the checks"),
     ],
 )
-def test_a_city_to_be_like(request_, like):
-    assert read(request_).query.like == like
+def test_its_words_are_checked_without_another_call(words, shown):
+    model = Labeller({"Peaks": ["mountains nearby"]}, words)
+    assert shown in Agent(model).ask("Peaks.").answer and len(model.grammars) == 1
+
+
+@pytest.mark.parametrize(
+    ("part", "what"), [("$900, ", "figures"), ("Ohio, ", "places"), ("Sun. ", "sentences")]
+)
+def test_too_much_is_refused_before_any_call_and_the_thread_goes_on(part, what):
+    agent = Agent(Labeller({"Iowa": IN}))
+    with pytest.raises(InputError, match=f"300 {what}"):
+        agent.ask(part * 300, thread="t")
+    assert limits(agent.ask("Iowa.", thread="t")) == ["state in IA"]
+
+
+WORDS = """not no under over $1,500 350k 20 -5 0 miles °C % people and or , . ? than like near Denver
+    Ohio the South Springfield Lisbon Moab rent house snow cheaper 1e9 99999999999 ; [ ] | " { } ( - to
+    between half a million    Eastern time times feet Gulf coast : \n"""
+
+
+class Guesser(Labeller):
+    def __init__(self, random):
+        super().__init__()
+        self.random = random
+
+    def classify(self, instruction, examples, text, labels):
+        odds = dict(zip(self.random.sample(labels, len(labels)), (0.9, 0.8), strict=False))
+        return Verdict(odds, usage(1))
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(st.lists(st.sampled_from(WORDS.split(" ")), min_size=3, max_size=12), min_size=1, max_size=2),
+    st.randoms(),
+)
+def test_any_words_and_any_labels_end_in_an_answer_whose_limits_are_quoted(turns, random):
+    agent = Agent(Guesser(random))
+    for turn in turns:
+        result = agent.ask(f"Hi {' '.join(turn)}", thread="t")
+        assert result.status == "answered" and all(limit["quote"] for limit in result.details["limits"])

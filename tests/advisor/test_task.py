@@ -33,8 +33,11 @@ def agree(prompt):
     return finish(f"{first_city(prompt)} is the one.")
 
 
-def advise(query, *replies, question="Where should I live?"):
-    return Agent(Scripted(act(f"Cities[{query}]"), *(replies or [agree]))).ask(question)
+def advise(query, *replies, question=None):
+    """With no question of its own, each clause quotes the person's only words."""
+    query = query if question else "; ".join(f'{clause} "Where should"' for clause in query.split(";"))
+    model = Scripted(act(f"Cities[{query}]"), *(replies or [agree]))
+    return Agent(model).ask(question or "Where should I live?")
 
 
 def test_an_answer_has_a_pick_alternatives_and_sourced_figures():
@@ -52,9 +55,7 @@ def test_an_answer_has_a_pick_alternatives_and_sourced_figures():
     for text in (f"My pick is {pick['name']}", f"${pick['rent_1br']:,}", "HUD Fair Market Rents, FY2026"):
         assert text in result.answer
     assert "stands in for walkability" in result.answer and result.answer.count("Drawback:") == 4
-    assert (
-        "one-bedroom rent at most $1,300; population at least 250,000; not in Texas or Ohio" in result.answer
-    )
+    assert "one-bedroom rent at most $1,300; population at least 250,000; not in Texas or" in result.answer
     assert any("HUD" in source["title"] for source in result.sources)
     assert json.loads(json.dumps(result.details)) == result.details
 
@@ -133,14 +134,61 @@ def test_unchecked_words_never_reach_the_person(words, complaint):
 def test_the_model_may_pick_any_match_and_quote_what_it_saw():
     rent = ROWS["Boise, ID"]["rent_2br"]
     words = f"**Boise** costs ${rent:,} for 2 bedrooms, far below your $2.9k."
-    result = advise("city in Boise | Reno | Fargo", finish(words), question="I pay $2,900. Where?")
+    result = advise(
+        "city in Boise | Reno | Fargo", finish(words), question="I pay $2,900. Boise, Reno or Fargo?"
+    )
     assert result.details["cities"][0]["name"] == "Boise, ID" and words in result.answer
 
 
-def test_a_model_that_never_uses_the_table_still_keeps_the_limits():
+def test_a_model_that_never_uses_the_table_gives_no_pick():
     result = Agent(Scripted(finish("Miami!"))).ask("Rent under $1,100, in Ohio.")
-    assert result.status == "answered" and "Miami" not in result.answer
-    assert all(city["rent_2br"] <= 1100 and city["state"] == "OH" for city in result.details["cities"])
+    assert "no pick" in result.answer and "Miami" not in result.answer and result.details["cities"] == []
+
+
+MOVER = "I make $74,000 and pay $2,400 in Tampa. I can't go over $1,300. Not Texas, please."
+
+
+def test_a_limit_stands_only_on_the_persons_words():
+    query = (
+        'rent_2br <= 1300 "cant go over $1,300"; state not in TX; population >= 100000; '
+        'home_value <= 250000 "a small house"; high sunshine'
+    )
+    result = advise(query, question=MOVER)
+    quotes = {limit["clause"]: limit["quote"] for limit in result.details["limits"]}
+    assert quotes.keys() == {"rent_2br <= 1300", "state not in TX"} and all(
+        q in MOVER for q in quotes.values()
+    )
+    for told in (observations(result)[0], result.answer):
+        assert told.count("Not applied, as no words of yours") == 2
+    assert [item["text"] for item in result.details["background"]] == ["$74,000", "$2,400", "Tampa"]
+    assert "sunshine (not from your own words)" in result.answer
+
+
+def test_the_model_names_its_cities_and_code_adds_none():
+    words = "Beachwood, outside Cleveland, suits you. Toledo would break your limit."
+    details = advise("state in OH", finish(f"Pick: Beachwood, OH | Dayton, OH\n{words}")).details
+    assert [city["name"] for city in details["cities"]] == ["Beachwood, OH", "Dayton, OH"]
+    assert details["headline"].startswith("My pick is Beachwood") and details["words"] == words
+    refused = advise("state in OH", finish("Pick: Dayton, OH | Erie, PA\nBoth are fine."))
+    assert "Erie, PA breaks the limit: in Ohio" in observations(refused)[1]
+
+
+def test_it_can_see_more_and_look_aside_without_losing_the_request():
+    model = Scripted(
+        act('Cities[state in OH "Ohio"; research jazz "jazz"; show 9]'),
+        act("Look[state in OH; compare Akron | Erie, PA]", "Look[compare Boise]"),
+        finish("Pick: Akron, OH\nIt is in Ohio."),
+    )
+    result = Agent(model).ask("Ohio, with jazz.")
+    listed, aside, _ = observations(result)
+    assert listed.count("Drawback:") == 9 and "Erie, PA" in aside
+    assert (result.details["outcome"], result.details["query"]) == ("recommend", "state in OH; research jazz")
+    assert result.answer.index("Not researched") < result.answer.index("It is in Ohio")
+
+
+def test_a_question_back_offers_its_choices():
+    result = Agent(Scripted(finish("Clarify: Which one? | Portland, OR | Portland, ME"))).ask("Portland?")
+    assert [choice["reply"] for choice in result.details["choices"]] == ["Portland, OR", "Portland, ME"]
 
 
 @pytest.mark.parametrize("outcome", ["clarify", "out of scope"])
@@ -180,7 +228,7 @@ def test_a_follow_up_is_given_the_query_so_far():
 
 def test_a_question_that_is_a_query_is_taken_exactly():
     result = advise("any", question="Cities[state in VT]")
-    assert {city["state"] for city in result.details["cities"]} == {"VT"}
+    assert {city["state"] for city in result.details["cities"]} == {"VT"} and result.usage["model_calls"] == 0
     with pytest.raises(InputError, match="no measure"):
         advise("any", question="Cities[fun >= 3]")
 

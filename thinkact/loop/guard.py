@@ -37,7 +37,7 @@ def seconds_for_waits(state: State) -> float | None:
 def _limit_reached(state: State) -> str | None:
     settings, usage = state["settings"], state["usage"]
     spent_and_allowed = {
-        "model calls": (usage["model_calls"], settings["max_steps"]),
+        "model calls": (usage["model_calls"] - state.get("briefing_calls", 0), settings["max_steps"]),
         "Actions": (len(tool_actions(state["trajectory"])), state["actions_allowed"]),
         "tokens": (usage["input_tokens"] + usage["output_tokens"], settings["max_total_tokens"]),
         "seconds": (usage["seconds"], settings["max_seconds"]),

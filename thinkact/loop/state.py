@@ -133,6 +133,8 @@ class State(Output):
     task_state: dict[str, Any]
     compaction: Compaction
     actions_allowed: int | None
+    briefing_calls: int
+    """Those of the model calls in `usage` that the task's briefing made. They are not steps."""
     approved: list[ToolCall]
     outcomes: Annotated[list[ToolOutcome], operator.add]
     ending: StopReason | None

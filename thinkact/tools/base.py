@@ -33,3 +33,7 @@ class Tool:
     """It changes nothing outside. So its result may be reused, and a call that was cut short run again."""
     poll: bool = False
     """It changes nothing, and is there to be asked again: it runs each time, and is never a repeat."""
+
+    @property
+    def changes_state(self) -> bool:
+        return self.stateful and not self.read_only

@@ -2,72 +2,137 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import Any
+from typing import Any, cast
 
-from thinkact.advisor.check.pick import named_cities
-from thinkact.advisor.query.wishes import Query
-from thinkact.advisor.ranking.rank import scored_preferences, spread_out
+from typing_extensions import TypedDict
+
+from thinkact.advisor.query.wishes import Limit, Preference, Query
+from thinkact.advisor.ranking.rank import scored_preferences
 from thinkact.advisor.ranking.reasons import drawback, fits
-from thinkact.advisor.ranking.shortlist import LENGTH, Shortlist
+from thinkact.advisor.ranking.shortlist import Shortlist
+from thinkact.advisor.reading.reading import Reading
 from thinkact.cities.figures import measure_of, place_in, shown
 from thinkact.cities.places import find_place
 from thinkact.cities.table import Row
 
-Details = dict[str, Any]
+
+class Wish(TypedDict):
+    """A limit also has `measure`, `op` and `value`, and a preference `measure`, `direction` and `weight`."""
+
+    text: str
+    clause: str
+    quote: str
 
 
-def bare_details(outcome: str) -> Details:
-    return {"outcome": outcome, "cities": [], "limits": [], "preferences": []}
+class Reason(TypedDict):
+    name: str
+    fits: str
+    drawback: str
+
+
+class TableRow(TypedDict):
+    measure: str
+    label: str
+    source: str
+    year: str
+    level: str
+    stand_in: str
+    values: list[str]
+
+
+class Finding(TypedDict):
+    title: str
+    url: str
+    text: str
+
+
+class Choice(TypedDict):
+    text: str
+    reply: str
+
+
+class Details(TypedDict):
+    """docs/cities.md says what each key holds."""
+
+    outcome: str
+    cities: list[Row]
+    near_misses: list[Row]
+    match_count: int
+    places: list[Row]
+    headline: str
+    warnings: list[str]
+    unchecked: list[str]
+    words: str
+    opinions: list[str]
+    reasons: list[Reason]
+    budget: dict[str, Any] | None
+    table: list[TableRow]
+    findings: list[Finding]
+    notes: list[str]
+    choices: list[Choice]
+    limits: list[Wish]
+    preferences: list[Wish]
+    other_wishes: list[Wish]
+    background: list[dict[str, Any]]
+    query: str
+
+
+def bare_details(outcome: str, choices: Sequence[str] = ()) -> dict[str, Any]:
+    offered = [Choice(text=choice, reply=choice) for choice in choices]
+    return {"outcome": outcome, "cities": [], "limits": [], "preferences": [], "choices": offered}
 
 
 def details_of(
-    found: Shortlist, words: str = "", findings: Sequence[dict[str, str]] = (), notes: Sequence[str] = ()
+    found: Shortlist, reading: Reading, named: Sequence[Row] = (), is_whole: bool = False
 ) -> Details:
-    """`words` are the model's, already checked. They may lead with any city that meets the limits."""
+    """`named` are the model's own cities. The table's next best follow them, unless that list `is_whole`."""
     query = found.query
-    rows = [dict(row) for row in _as_named(found, words)]
-    unread = [f'I could not read "{text}", so it is not applied.' for text in query.unread]
+    others = [row for row in found.cities if row not in named and (query.compare or not is_whole)]
+    rows = [dict(row) for row in [*named, *others][: max(len(named), len(found.cities))]]
+    unchecked = list(dict.fromkeys(reading.warnings))
     return {
         "outcome": found.outcome,
         "cities": rows if found.matches else [],
         "near_misses": [] if found.matches else rows,
+        "match_count": len(found.matches),
         "places": _places(query),
         "headline": _headline(found, rows),
-        "words": words,
+        "warnings": [*unchecked, *replace(found, cities=rows).gaps()],
+        "unchecked": unchecked,
+        "words": "",
+        "opinions": [],
         "reasons": [
             {"name": r["name"], "fits": fits(r, query), "drawback": drawback(r, query)} for r in rows
         ],
-        "table": table_of(rows, found.measures),
-        "findings": list(findings),
-        "notes": [*found.advice, *found.asides(), *found.gaps(), *unread, *notes],
-        "limits": [_described(limit) for limit in query.limits],
-        "preferences": [_described(preference) for preference in query.preferences],
-        "other_wishes": query.other_wishes(),
-        "query": str(replace(query, unread=())),
+        "budget": found.budget(rows),
+        "table": table_of(rows, found.measures, query.metric),
+        "findings": [],
+        "notes": [*found.advice, *found.asides()],
+        "choices": [{"text": text, "reply": f"Cities[{eased}]"} for text, eased in found.relaxations],
+        "limits": [_described(limit, reading) for limit in query.limits],
+        "preferences": [_described(preference, reading) for preference in query.preferences],
+        "other_wishes": [
+            {"text": wish["text"], "clause": wish["clause"], "quote": reading.quote_for(wish["clause"])}
+            for wish in query.other_wishes()
+        ],
+        "background": [asdict(item) for item in {item.text: item for item in reading.background}.values()],
+        "query": str(query),
     }
 
 
-def table_of(rows: Sequence[Row], keys: Sequence[str]) -> list[dict[str, Any]]:
+def table_of(rows: Sequence[Row], keys: Sequence[str], metric: bool = False) -> list[TableRow]:
     return [
         {
             "measure": measure.key,
             "label": measure.label,
             "source": measure.source,
             "year": measure.year,
+            "level": measure.level,
             "stand_in": measure.stand_in,
-            "values": [shown(row, measure.key) for row in rows],
+            "values": [shown(row, measure.key, metric) for row in rows],
         }
-        for measure in map(measure_of, keys)
+        for measure in (measure_of(key, metric) for key in keys)
     ]
-
-
-def _as_named(found: Shortlist, words: str) -> list[Row]:
-    named = [row for row in named_cities(words, found) if row in found.matches]
-    if found.query.compare:
-        return named[:1] + [row for row in found.cities if row not in named[:1]]
-    if not named:
-        return found.cities
-    return spread_out(list({row["geoid"]: row for row in [*named, *found.cities]}.values()), LENGTH)
 
 
 def _headline(found: Shortlist, rows: list[Row]) -> str:
@@ -100,11 +165,11 @@ def _places(query: Query) -> list[dict[str, Any]]:
     return [{field: town[field] for field in ("name", "latitude", "longitude")} for town in towns]
 
 
-def _described(wish: Any) -> dict[str, Any]:
+def _described(wish: Limit | Preference, reading: Reading) -> Wish:
     fields = {
         name: list(value) if isinstance(value, tuple) else value for name, value in asdict(wish).items()
     }
-    return {name: value for name, value in fields.items() if value != ""} | {
-        "text": wish.text,
-        "clause": wish.clause,
-    }
+    fields = {name: value for name, value in fields.items() if value != "" and name != "metric"}
+    return cast(
+        Wish, fields | {"text": wish.text, "clause": wish.clause, "quote": reading.quote_for(wish.clause)}
+    )

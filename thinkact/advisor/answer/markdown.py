@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from thinkact.advisor.answer.details import Details
+from thinkact.advisor.answer.details import Details, TableRow
 from thinkact.advisor.query.wishes import listed
+from thinkact.cities.units import written
 
 
 def answer_text(details: Details) -> str:
@@ -17,21 +18,24 @@ def answer_text(details: Details) -> str:
     no_match = details["outcome"] == "no match"
     sections = [
         f"**{details['headline']}**",
-        details["words"],
+        "\n".join(f"> - {_plain(warning, keep='`')}" for warning in details["warnings"]),
+        _words(details),
         *(notes if no_match else []),
         "The closest:" if no_match else "",
         "\n".join(reasons),
+        _budget(details["budget"]) if details["budget"] else "",
         "From the web:\n\n" + "\n".join(findings) if findings else "",
         table_text(names, details["table"]),
-        f"How I read your request: {_plain(_reading(details))}.",
+        _reading(details),
+        _background(details),
         "" if no_match else " ".join(notes),
     ]
     return "\n\n".join(filter(None, sections))
 
 
-def table_text(names: Sequence[str], table: Sequence[dict[str, Any]], city_a_line: bool = False) -> str:
+def table_text(names: Sequence[str], table: Sequence[TableRow], city_a_line: bool = False) -> str:
     """The figures side by side, each marked with its source, and then the sources."""
-    sources: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    sources: dict[str, list[TableRow]] = defaultdict(list)
     lines = [["", *names]]
     for row in table:
         source = f"{row['source']}, {row['year']}"
@@ -51,7 +55,7 @@ def grid(lines: list[list[str]]) -> str:
     return "\n".join("| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in ruled)
 
 
-def _caveats(rows: list[dict[str, Any]]) -> str:
+def _caveats(rows: list[TableRow]) -> str:
     labels: dict[str, list[str]] = defaultdict(list)
     for row in rows:
         if row["stand_in"]:
@@ -62,11 +66,46 @@ def _caveats(rows: list[dict[str, Any]]) -> str:
     )
 
 
+def _words(details: Details) -> str:
+    words = details["words"]
+    for opinion in details["opinions"]:
+        words = words.replace(opinion, f"{opinion}†", 1)
+    return words + "\n\n† The model's own opinion: no source here supports it." * bool(details["opinions"])
+
+
+def _budget(budget: dict[str, Any]) -> str:
+    labels = {"pay": "Pay", "state_tax": "Less state income tax", "rent": "Less rent", "left": "Left"}
+    labels["left_at_local_prices"] = "Left, at local prices"
+    cities = budget["cities"]
+    lines = [
+        [label, *("unknown" if city[key] is None else written(city[key], "dollars") for city in cities)]
+        for key, label in labels.items()
+        if any(city[key] is not None for city in cities)
+    ]
+    return f"{grid([['Your year', *(city['name'] for city in cities)], *lines])}\n\n{_plain(budget['basis'])}"
+
+
 def _reading(details: Details) -> str:
-    wishes = [*details["limits"], *details["preferences"], *details["other_wishes"]]
-    return (
-        "; ".join(dict.fromkeys(wish["text"] for wish in wishes)) or "no limits or preferences; tell me some"
-    )
+    """Wishes that came from the same words share a line."""
+    by_quote: dict[str, list[str]] = defaultdict(list)
+    for wish in [*details["limits"], *details["preferences"], *details["other_wishes"]]:
+        by_quote[wish["quote"]].append(_plain(wish["text"]))
+    lines = [
+        "; ".join(dict.fromkeys(t for t in texts if t != _plain(quote)) or ["to research"])
+        + (f': "{_plain(quote)}"' if quote else " (not from your own words)" * (len(by_quote) > 1))
+        for quote, texts in by_quote.items()
+    ]
+    if not any(by_quote):
+        return f"How I read your request: {''.join(lines) or 'no limits or preferences; tell me some'}."
+    return "How I read your request:\n\n" + "\n".join(f"- {line}" for line in lines)
+
+
+def _background(details: Details) -> str:
+    by_role: dict[str, list[str]] = defaultdict(list)
+    for item in details["background"]:
+        by_role[item["role"]].append(_plain(item["text"]))
+    parts = [f"{listed(texts)} ({role})" for role, texts in by_role.items()]
+    return f"Taken as background, not as limits: {'; '.join(parts)}." if parts else ""
 
 
 def _capital(text: str) -> str:

@@ -4,37 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from thinkact.advisor.units import DEGREES, DOLLARS, NO_UNIT, SCALES, UNITS, Unit, unit_named
 
-@dataclass(frozen=True)
-class Unit:
-    kind: str
-    size: float = 1
-    zero: float = 0
-
-
-NO_UNIT, DOLLARS, PERCENT, TIMES = Unit(""), Unit("money"), Unit("percent"), Unit("times")
-_UNITS = {
-    "dollars": DOLLARS,
-    "%|percent": PERCENT,
-    "times|[x×]": TIMES,
-    "° ?f|degrees f(ahrenheit)?": Unit("temperature"),
-    "° ?c|degrees c(elsius)?": Unit("temperature", 1.8, 32),
-    "miles?|mi": Unit("length", 1609.344),
-    "km|kilomet(er|re)s?": Unit("length", 1000),
-    "m|met(er|re)s?": Unit("length"),
-    "feet|foot|ft": Unit("length", 0.3048),
-    "inch(es)?": Unit("length", 0.0254),
-    "cm": Unit("length", 0.01),
-    "mm": Unit("length", 0.001),
-    "minutes?|mins?": Unit("time"),
-    "hours?|hrs?": Unit("time", 60),
-}
-_SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
 _AMOUNT = re.compile(
     r"(?P<minus>(?<![\w°])[-−](?=[\d.]+ ?°))?(?P<dollar>\$)?"
     r"(?P<digits>\d+(?:,\d{3})*(?:\.(?P<decimals>\d+))?)"
     r"(?P<scale>(?: ?(?:k|thousand|million)|(?(dollar)m|(?-i:M)))\b)?"  # "900m" is metres
-    rf"(?:[ -]?(?P<unit>{'|'.join(_UNITS)})(?!\w))?",
+    rf"(?:[ -]?(?P<unit>{'|'.join(UNITS)})(?!\w))?",
     re.I,
 )
 # How far below and above a figure the truth may lie, after these words.
@@ -64,24 +40,20 @@ class Amount:
             return self.value
         if self.unit.kind != unit.kind:
             return None
-        return (self.value * self.unit.size + self.unit.zero - unit.zero) / unit.size
+        return self.unit.convert(self.value, unit)
 
 
 def amounts(text: str) -> Iterator[Amount]:
     for match in _AMOUNT.finditer(text):
-        scale = _SCALES.get((match["scale"] or "").strip().lower(), 1)
+        scale = SCALES.get((match["scale"] or "").strip().lower(), 1)
         size = float(match["digits"].replace(",", "")) * scale
         value = -size if match["minus"] else size
         # Half of the last digit, though "2k" does not stretch to 1,600.
         slack = min(0.5 * scale / 10 ** min(len(match["decimals"] or ""), 9), max(0.5, 0.03 * size))
         below, above = _hedge(text[max(match.start() - 16, 0) : match.start()])
         low, high = value - max(slack, below * size), value + max(slack, above * size)
-        yield Amount(match[0], *match.span(), value, _unit(match), low, high)
-
-
-def _unit(match: re.Match[str]) -> Unit:
-    named = (unit for names, unit in _UNITS.items() if re.fullmatch(names, match["unit"] or "", re.I))
-    return DOLLARS if match["dollar"] else next(named, NO_UNIT)
+        unit = DOLLARS if match["dollar"] else unit_named(match["unit"] or "")
+        yield Amount(match[0], *match.span(), value, NO_UNIT if unit == DEGREES else unit, low, high)
 
 
 def _hedge(before: str) -> tuple[float, float]:

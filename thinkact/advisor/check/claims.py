@@ -6,7 +6,14 @@ from dataclasses import dataclass
 
 from thinkact.advisor.check.amounts import Amount, amounts
 
-_NOT_A_FIGURE = re.compile(r"^\W*\d[.)] |\b[123][ -]?(br|bed)|#\d\b|\btop \d\b|\b[a-z]{1,2}-\d+", re.I | re.M)
+_UNIT = "people|residents|feet|miles|inch|minutes|days|dollars|percent|degrees|times|a month"
+_BARE = rf"(?![,.]?\d|\w| ?[%°]| ({_UNIT}))"
+_NOT_A_FIGURE = re.compile(
+    r"^\W*\d[.)] |\b[1-5][ -]?(br|bed)|#\d\b|\btop \d\b|\b[a-z]{1,2}-\d+|\b401\(?k|\b24/7"
+    rf"|(?<![$\d,.])\b(1[89]|20)\d\d(s\b|{_BARE})"  # a year
+    rf"|(?<=\w )(?-i:(?!January|July)[A-Z][a-z]+) \d{{1,4}}{_BARE}",  # a name: "District 203", "Route 66"
+    re.I | re.M,
+)
 _LESS = "less|fewer|lower|cheaper|colder|cooler|closer|nearer|shorter|smaller|drier|younger"
 _MORE = "more|higher|dearer|pricier|warmer|hotter|farther|further|longer|larger|bigger|wetter|older"
 _COMPARES = re.compile(
@@ -22,6 +29,7 @@ _FOIL = re.compile(r"\b(than|against|versus|vs\.?|with|unlike|like|to|from|of|ov
 @dataclass(frozen=True)
 class Claim:
     amount: Amount
+    sentence: str
     owners: frozenset[str]
     """The cities whose own figure it may be."""
     compares: bool
@@ -36,7 +44,7 @@ class Claim:
 def claims(words: str, cities: Sequence[str]) -> Iterator[Claim]:
     """The first city named is the pick. Where the words leave doubt, a figure gets every likely owner."""
     subjects, pick = set[str](), set[str]()
-    for sentence in re.split(r"(?<!\bSt\.)(?<=[.!?])\s+|\n", _NOT_A_FIGURE.sub("", words.replace("*", ""))):
+    for sentence in sentences_of(_NOT_A_FIGURE.sub(_name_alone, words.replace("*", ""))):
         named = _mentions(sentence, cities)
         figures = {amount.start: amount for amount in amounts(sentence)}
         compares, in_a_list = bool(_COMPARES.search(sentence)), False
@@ -52,8 +60,18 @@ def claims(words: str, cities: Sequence[str]) -> Iterator[Claim]:
                     owners = {named[where.end()]}
                 than = _THAN.match(sentence, amount.end)
                 rival, less = (named.get(than.end(), ""), bool(than["less"])) if than else ("", False)
-                yield Claim(amount, frozenset(owners), compares, sentence[amount.end :], rival, less)
+                yield Claim(
+                    amount, sentence, frozenset(owners), compares, sentence[amount.end :], rival, less
+                )
             in_a_list = place in named
+
+
+def sentences_of(words: str) -> list[str]:
+    return re.split(r"(?<!\bSt\.)(?<=[.!?])\s+|\n", words)
+
+
+def _name_alone(match: re.Match[str]) -> str:
+    return re.sub(r"\d", "", match[0])
 
 
 def _mentions(sentence: str, cities: Sequence[str]) -> dict[int, str]:

@@ -1,20 +1,20 @@
 """Checks that each figure and link in a model's words was seen, of the right city, or can be worked out."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, permutations, product
 
-from thinkact.advisor.check.amounts import DOLLARS, NO_UNIT, PERCENT, TIMES, Amount, amounts
+from thinkact.advisor.check.amounts import Amount, amounts
 from thinkact.advisor.check.claims import Claim, claims
 from thinkact.advisor.query.wishes import listed
+from thinkact.advisor.units import DOLLARS, NO_UNIT, PERCENT, TIMES
 
 _LINK = re.compile(r"(?:\b[a-z]+://|\bwww\.)[^\s<>\"\]]+|(?<=\]\()[^\s<>\"\]]+", re.I)
 _YEARLY = re.compile(r" ?(\w+ )?((a|per|each|every|/) ?(year|yr)|annually|yearly)")
 _MONTHLY = re.compile(r" ?((a|per|each|every|/) ?(month|mo)|monthly)")
-_STEM = re.compile(r"\b[a-z]{4}")
-_FILLER = "suits with your that which there also such like offers including because many more best well"
-_MOST_OPERANDS = 40
+_PARTS = {"half": 1 / 2, "halv": 1 / 2, "third": 1 / 3, "quarter": 1 / 4}
+MAX_OPERANDS = 40
 
 
 @dataclass(frozen=True)
@@ -39,17 +39,19 @@ def check_figures(words: str, evidence: Evidence) -> str | None:
     ]
     made = [(claim, _as_seen(claim, facts)) for claim in claims(_LINK.sub(" ", words), list(evidence.table))]
     quoted = [claim.amount for claim, seen in made if any(map(claim.amount.allows, seen))]
+    shares = [x.value / 100 for x in [*own, *(claim.amount for claim, _ in made)] if x.unit == PERCENT]
     sums: list[float] = []  # "That is $5,412 a year" rests on the sentence before
     for claim, seen in made:
         values = [
             *seen,
-            *_worked_out(claim, evidence.table, own[-_MOST_OPERANDS:]),
-            *_gaps_between(quoted[:_MOST_OPERANDS], claim),
+            *_worked_out(claim, evidence.table, own[-MAX_OPERANDS:]),
+            *_from_their_own(own[-MAX_OPERANDS:], shares, claim),
+            *_gaps_between(quoted[:MAX_OPERANDS], claim),
         ]
         if (value := _support(claim, values, sums)) is None:
             faults.append(f'"{" ".join([claim.amount.text, *claim.after.split()[:2]]).strip(".,")}"')
         elif claim.amount.unit == DOLLARS:
-            sums = [value, *sums[:_MOST_OPERANDS]]
+            sums = [value, *sums[:MAX_OPERANDS]]
     if not faults:
         return None
     return (
@@ -58,16 +60,26 @@ def check_figures(words: str, evidence: Evidence) -> str | None:
     )
 
 
-def only_restates(words: str, seen: Iterable[str]) -> bool:
-    """Whether each word of substance stands in the `seen` texts, in some form."""
-    stems = set(_STEM.findall(" ".join([_FILLER, *seen]).lower()))
-    return stems >= set(_STEM.findall(words.lower()))
-
-
 def _as_seen(claim: Claim, facts: list[tuple[str, Amount]]) -> list[float]:
     """What was seen of the claim's cities or of none, in the claim's unit."""
     values = (fact.measured_in(claim.amount.unit) for city, fact in facts if not city or city in claim.owners)
     return [value for value in values if value is not None]
+
+
+def _from_their_own(own: list[Amount], shares: list[float], claim: Claim) -> Iterator[float]:
+    """Totals, gaps and shares of the person's sums, in a sentence that speaks of them."""
+    sums = [amount.value for amount in own if amount.unit == DOLLARS or amount.value >= 500]
+    if not re.search(r"(?i)\byour?\b", claim.sentence) or claim.than:
+        return
+    if claim.amount.unit == DOLLARS:
+        yield from (value for a, b in combinations(sums, 2) for value in (a + b, abs(a - b)))
+        parts = [*shares[:MAX_OPERANDS], *(part for word, part in _PARTS.items() if word in claim.sentence)]
+        yield from (value * part / months for value in sums for part in parts for months in (1, 12))
+        yield from (value * 2080 for value in sums if value < 200)  # an hourly wage
+    elif claim.amount.unit == PERCENT:
+        yield from (100 * a * months / b for a, b in permutations(sums, 2) for months in (1, 12) if b)
+        if re.search(r"(?i)\b(rule|guideline|usual)\b", claim.sentence):
+            yield 30  # the customary share of pay for rent
 
 
 def _gaps_between(quoted: list[Amount], claim: Claim) -> list[float]:

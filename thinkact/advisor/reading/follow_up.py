@@ -1,124 +1,121 @@
-"""Lays a request over the thread's earlier query: what it adds, changes or drops. The rest is kept."""
+"""Lays a new message over the thread's earlier reading: what it adds, replaces or takes back."""
 
-from dataclasses import replace
+import re
+from collections.abc import Sequence
 
-from thinkact.advisor.query.wishes import CATEGORIES, Limit, Query
+from rapidfuzz import fuzz
+
+from thinkact.advisor.query.language import parse_query
+from thinkact.advisor.query.wishes import CATEGORIES, Limit, Query, listed
 from thinkact.advisor.reading import cues
-from thinkact.advisor.reading import vocabulary as words
-from thinkact.advisor.reading.mentions import Mention
-from thinkact.advisor.reading.wording import Spot, attitude, has, pattern
+from thinkact.advisor.reading.judge import Judge
+from thinkact.advisor.reading.questions import CHANGE
+from thinkact.advisor.reading.reading import AREAS, Reading, wishes_of
+from thinkact.advisor.reading.request import SUGGEST, VERDICT, purpose_of
+from thinkact.advisor.reading.spans import one_line
+from thinkact.cities.places import simple
+from thinkact.cities.states import STATES
+from thinkact.util.text import shorten
+
+SURE = 0.7
+"""Losing a limit is worse than keeping one, so taking one back needs these odds."""
+
+_ORDINALS = [
+    "first|1st|1|one|primer[oa]?",
+    "second|2nd|2|two|segund[oa]",
+    "third|3rd|3|tercer[oa]?",
+    "fourth|4th|4",
+    "fifth|5th|5",
+]
+_YES = re.compile(r"(yes|yeah|yep|sure|ok|okay|fine|please do|do it|go ahead|correct|right|si)\b")
+_NO = re.compile(r"(no|nope|nah)\b")
+_ALSO = re.compile(r"(?i)\b(also|too|as well|add|include|también)\b")
+_ANOTHER = re.compile(r"(?i)\b((what|some\w+|any\w+) else|other (options|ideas|cities)|another (one|city))\b")
 
 
-def merged(
-    new: Query, old: Query, text: str, mentions: list[Mention], waved_off: list[Query], pick: str | None
-) -> Query:
-    dropped = {preference.measure for query in waved_off for preference in query.preferences}
-    dropped |= {limit.measure for query in waved_off for limit in query.limits}
-    dropped |= {limit.measure for limit in old.limits if _is_dropped(limit, text, mentions)}
-    limits = [_resized(limit, text) for limit in old.limits if limit.measure not in dropped]
-    for mention in mentions:
-        if mention.role == "indifferent":
-            limits = [_opened_to(limit, mention, text) for limit in limits]
-    if pick and has(cues.ANOTHER, text):
-        new = replace(new, limits=(*new.limits, Limit("city", "not in", (pick,))))
-    for limit in _tightest(new.limits):
-        limits = _with(limits, limit, widen=has(cues.ALSO, text))
-    preferences = {p.measure: p for p in old.preferences if p.measure not in dropped}
-    if old.compare and new.preferences:  # "And which has the cooler summers?" asks afresh
-        preferences = {}
-    preferences |= {p.measure: p for p in sorted(new.preferences, key=lambda p: p.weight)}
-    research = [topic for topic in old.research if not any(topic in query.research for query in waved_off)]
-    compare = new.compare or (
-        () if has(r"anywhere|elsewhere|else|other|neither|instead", text) else old.compare
-    )
-    if (
-        len(new.compare) == 1
-        and (old.compare or pick)
-        and has(rf"{cues.ALSO}|(what|how) about|compare\w*", text)
-    ):
-        compare = (*(old.compare or (pick or "",)), *new.compare)
-    wanted = {*preferences, *(limit.measure for limit in limits)}
-    return Query(
-        limits=tuple(limit for limit in limits if limit.value != ()),
-        preferences=tuple(sorted(preferences.values(), key=lambda p: -p.weight)),
-        compare=tuple(dict.fromkeys(compare)),
-        like=new.like or old.like,
-        research=tuple(dict.fromkeys([*new.research, *research])),
-        ignore=tuple(
-            sorted(
-                key for key in {*old.ignore, *dropped} - wanted if key not in CATEGORIES and "(" not in key
-            )
-        ),
-        unread=new.unread,
-    )
+def split_reply(reply: str) -> tuple[str, str]:
+    """The part that answers a question, and whatever else it says."""
+    answer, *rest = re.split(r"(?<!\bSt)[.!\n]\s|,? (?:and|but) ", reply, maxsplit=1)
+    return answer, "".join(rest)
 
 
-def _tightest(limits: tuple[Limit, ...]) -> list[Limit]:
-    """Of two limits on one side of a measure in one request, the one that keeps both."""
-    kept: dict[tuple[str, str], Limit] = {}
-    for limit in limits:
-        key = (limit.measure, limit.op.rstrip("="))
-        if key in kept and limit.measure in CATEGORIES:
-            limit = replace(limit, value=(*kept[key].value, *limit.value))
-        elif key in kept and (limit.value > kept[key].value) == ("<" in limit.op):
-            continue
-        kept[key] = limit
-    return list(kept.values())
-
-
-def _with(limits: list[Limit], new: Limit, widen: bool) -> list[Limit]:
-    kept = []
-    for old in limits:
-        if new.measure not in CATEGORIES:
-            crossed = old.measure == new.measure and (new.value < old.value) == ("<" in new.op)
-            same = old.measure == new.measure or all(
-                limit.measure.startswith("rent_") for limit in (old, new)
-            )
-            kept += [] if same and (old.op[0] == new.op[0] or crossed) else [old]
-        elif (old.measure, old.op) == (new.measure, new.op):
-            if widen or new.op == "not in":
-                new = replace(new, value=tuple(dict.fromkeys([*old.value, *new.value])))
-        elif old.measure == new.measure:
-            kept.append(replace(old, value=tuple(name for name in old.value if name not in new.value)))
-        elif not (old.op == new.op == "in" and {old.measure, new.measure} == {"state", "region"}):
-            kept.append(old)
-    return [*kept, new]
-
-
-def _is_dropped(limit: Limit, text: str, mentions: list[Mention]) -> bool:
-    if limit.measure in CATEGORIES:
-        return limit.op == "in" and (
-            has(cues.ANYWHERE, text) or _waves_off(f"{limit.measure.replace('_', ' ?')}|location", text)
+def chosen(reply: str, choices: Sequence[str]) -> int | None:
+    """Which of the choices an ordinary reply takes: "Illinois", "the first one", "yes, raise it"."""
+    words = simple(reply)
+    if re.search(r"\d{3}", words):  # a figure of their own is a follow-up
+        return next((index for index, choice in enumerate(choices) if simple(choice) == words), None)
+    scores = [_likeness(reply, words, choice, choices) for choice in choices]
+    if (best := max(scores, default=0)) and scores.count(best) == 1:
+        return scores.index(best)
+    for index, ordinal in enumerate([*_ORDINALS[: len(choices)], "last"]):
+        if re.match(rf"(the |number |option |el |la )?({ordinal})( one| option)?( please)?$", words):
+            return min(index, len(choices) - 1)
+    if _NO.match(words):
+        return next(
+            (index for index, choice in enumerate(choices) if choice.startswith(("No", "Avoid"))), None
         )
-    if limit.measure.startswith("miles_to"):
-        named = any(m.role == "indifferent" and m.names[0] in limit.measure for m in mentions)
-        return named or _waves_off(f"distance|radius|near|close|{cues.RELATIVES}", text)
-    written = words.NUMBER_CUES.get("rent_2br" if "rent_" in limit.measure else limit.measure, ("",))[0]
-    written += "|budget|price|money|cap" if limit.measure.startswith(("rent", "home")) else ""
-    return bool(written) and _waves_off(written.replace("city|cities|towns?|", ""), text)
+    return 0 if choices and _YES.match(words) else None
 
 
-def _waves_off(written: str, text: str) -> bool:
-    spots = (Spot(text, *match.span()) for match in pattern(written).finditer(text))
-    return any(attitude(spot) == "indifferent" or spot.before().endswith("any ") for spot in spots)
+def merged(judge: Judge, earlier: Reading, new: Reading, message: str, pick: str) -> Reading:
+    """The new reading, with whatever of the earlier one still stands."""
+    whole, query = Reading(background=[*earlier.background, *new.background], doubts=new.doubts), new.query
+    whole.warnings = [*earlier.warnings, *new.warnings]
+    beds = [key for _, key in cues.bedrooms_in(message)]
+    for clause, quote in earlier.clauses.items():
+        old = parse_query(re.sub(r"rent_\dbr", beds[-1], clause) if beds else clause)
+        if not _is_replaced(old, query, message) and not _is_taken_back(judge, old, query, message):
+            whole.add(str(old), quote)
+    if not whole.query.compare:  # an offer goes with its comparison
+        whole.clauses = {c: quote for c, quote in whole.clauses.items() if not parse_query(c).offers}
+    for clause, quote in new.clauses.items():
+        whole.add(clause, quote)
+    if pick and not new.clauses and (another := _ANOTHER.search(message)):
+        whole.add(f"city not in {pick}", another[0])
+    return whole
 
 
-def _opened_to(limit: Limit, mention: Mention, text: str) -> Limit:
-    """ "Texas is fine" lifts a ban or adds to a list, and "forget Texas" takes it off the list."""
-    if limit.measure != mention.kind:
-        return limit
-    if limit.op == "in" and not set(mention.names) & set(limit.value):
-        return replace(limit, value=(*limit.value, *mention.names))
-    if limit.op == "in" and has("fine|ok|okay", Spot(text, mention.start, mention.end).after()):
-        return limit
-    return replace(limit, value=tuple(name for name in limit.value if name not in mention.names))
+def _likeness(reply: str, words: str, choice: str, choices: Sequence[str]) -> int:
+    """How many of the words that set the choice apart are in the reply."""
+    if (code := choice.rpartition(", ")[2]) in STATES:
+        is_coded = re.search(rf"\b{code}\b|(?i:(^|, ?){code}\W*$)", reply) or words.endswith(
+            f" {code.lower()}"
+        )
+        return 2 * (fuzz.partial_ratio(simple(STATES[code]), words) > 88 and len(words) > 3) + bool(is_coded)
+    others = {word for other in choices if other != choice for word in simple(other).split()}
+    own = set(simple(choice).split()) - others - {"the", "to", "it", "a", "at", "in", "of"}
+    return len(own & set(words.split()))
 
 
-def _resized(limit: Limit, text: str) -> Limit:
-    """The same budget, for another size of home."""
-    sizes = pattern("([123])br").findall(text)
-    return (
-        replace(limit, measure=f"rent_{sizes[0]}br")
-        if sizes and "rent_" in limit.measure and not limit.of_city
-        else limit
-    )
+def _is_replaced(old: Query, new: Query, message: str) -> bool:
+    if old.limits:
+        return any(_supersedes(limit, old.limits[0], message) for limit in new.limits)
+    if old.preferences:
+        return old.preferences[0].measure in [wish.measure for wish in new.preferences]
+    is_elsewhere = any(limit.measure in AREAS and limit.op == "in" for limit in new.limits)
+    if old.compare:
+        return is_elsewhere or bool(new.like) or (bool(new.compare) and not _ALSO.search(message))
+    return bool((old.like and new.like) or (old.earns and new.earns))
+
+
+def _supersedes(new: Limit, old: Limit, message: str) -> bool:
+    if old.measure in CATEGORIES or new.measure in CATEGORIES:
+        is_alike = old.measure == new.measure or {old.measure, new.measure} <= set(AREAS)
+        if is_alike and new.op == "in":
+            return not _ALSO.search(message) if old.op == "in" else bool({*new.value} & {*old.value})
+        return is_alike and old.op == "in" and {*old.value} <= {*new.value}
+    if old.measure != new.measure:
+        return False
+    leaves_no_room = new.value <= old.value if "<" in new.op else new.value >= old.value
+    return old.op[0] == new.op[0] or bool(leaves_no_room)
+
+
+def _is_taken_back(judge: Judge, old: Query, new: Query, message: str) -> bool:
+    if old.compare:
+        asked = f"{listed(old.compare, 'or')}? {message}"
+        return not new.compare and purpose_of(judge, asked, [SUGGEST, VERDICT]) == SUGGEST
+    if old.metric or old.earns:
+        return False
+    text = f'"{one_line(shorten(message, 600))}" The wish "{one_line(wishes_of(old)[0]["text"])}" is'
+    odds = judge.odds(CHANGE, text, {" cancelled": "cancelled", " still wanted": "kept"})
+    return odds.get("cancelled", 0) > SURE

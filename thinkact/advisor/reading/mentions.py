@@ -8,163 +8,147 @@ from functools import cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from thinkact.advisor.reading import cues
-from thinkact.advisor.reading import vocabulary as words
-from thinkact.advisor.reading.wording import Spot, ends_with, has, pattern, starts_with
+from thinkact.advisor.reading.areas import AREAS, ZONES
+from thinkact.advisor.reading.spans import Span
 from thinkact.cities.places import NICKNAMES, places_by_name, simple, state_codes
 from thinkact.cities.states import STATES
 from thinkact.cities.table import abroad
 
-MARK = "@"
-"""Stands for a place in the text that the rest of the reader sees."""
+_WORD = re.compile(r"[^\W\d_]+(?:['’.][^\W\d_]+)*")
+_ONE_NAME = re.compile(r"(?i)([\w ]*\b(st|ft|mt)\. )?[\w'’ -]+|[\w.]+( [\w.]+)?")
+_STATE_NAMES = "|".join([*STATES.values(), *STATES])
+_STATE = re.compile(rf"(?i),? ({_STATE_NAMES}|d\.c)\b")
+_INTRODUCES = re.compile(
+    r"(?i)\b(in|of|from|near|to|than|like|or|vs\.?|versus|and|between|not|no|except|but|as|leav\w+|en|de|a) $"
+)
+_THE_STATE = re.compile(
+    r"(?i)(be|stay|remain|somewhere|anywhere|towns?|cit(y|ies)) in @"
+    rf"|\b({_STATE_NAMES})(,|,? or|,? and) @|@(,|,? or|,? and) ({_STATE_NAMES})\b"
+)
+"""New York is the city, unless it is a place to be in, or is listed with states."""
+_WORDLIKE_CODES = "al co de hi id in la ma me mi mo mt oh ok or pa"
+_EVERYDAY_WORDS = """mobile reading surprise independence orange normal mission liberty enterprise paradise
+    sunrise spring corona temple sandy commerce humble nice split bath man male of best turkey chad march may
+    van sale salt hit pop tire vista superior university plantation settle settled battle denser dollars
+    boring midland portion inland central pacific winter modest venture ventures oranges independent brick
+    union shoreline august lakes hail clay"""
 
-_WORD = re.compile(r"[^\W\d_]+(?:['.][^\W\d_]+)*")
-_ONE_NAME = re.compile(r"(?i)((st|ft|mt)\. )?[\w' -]+|[\w.]+( [\w.]+)?")
-_STATE = re.compile(rf"(?i)({'|'.join([*STATES.values(), *STATES])}|d\.c)\b")
-_WORDLIKE_CODES = ("al", "co", "de", "hi", "id", "in", "la", "ma", "me", "mi", "mo", "mt", "oh", "ok", "or")
 
-
-@dataclass
+@dataclass(frozen=True)
 class Mention:
+    span: Span
     kind: str
-    """city, state, region, time_zone or abroad."""
+    """city, state, region, coast, time_zone or abroad."""
     names: tuple[str, ...]
-    start: int
-    end: int
-    role: str = ""
-    """in, not in, indifferent, near, like, than, origin or unclear."""
-
-    def spot(self, text: str) -> Spot:
-        return Spot(text, self.start, self.end)
 
 
-def find_mentions(text: str) -> tuple[str, list[Mention]]:
-    """The text in lower case with a mark for each place, and the places in order."""
-    found = [*_zones(text), *_areas(text), *_named_places(text)]
-    mentions, masked, position = [], "", 0
-    for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
-        if mention.start >= position:
-            masked += text[position : mention.start].lower() + MARK
-            position = mention.end
+def find_mentions(request: str) -> list[Mention]:
+    mentions: list[Mention] = []
+    found = [*_zones(request), *_areas(request), *_named_places(request)]
+    for mention in sorted(found, key=lambda mention: (mention.span.start, -mention.span.end)):
+        if not mentions or mention.span.start >= mentions[-1].span.end:
             mentions.append(mention)
-    return masked + text[position:].lower(), mentions
+    return mentions
 
 
-def _zones(text: str) -> Iterator[Mention]:
-    names = "|".join(words.ZONES)
-    ahead = rf"(?=((, |,? or |,? and |/)({names}))*( standard)?[ -](time|tz|zone|hours))"
-    if has(r"time ?zones?|tz|(eastern|central|mountain|pacific) time", text):
-        ahead = rf"({ahead}|(?<!mountain)(?<!coast)(?! (north|coast|ocean|states?|west)))"
-    for match in pattern(
-        rf"({names}){ahead}|((?<=on )|(?<=meant ))(?-i:(Eastern|Central|Pacific)(?! [A-Z]))"
-    ).finditer(text):
-        yield Mention("time_zone", (words.ZONES[match[0].lower()],), *match.span())
-    for match in re.finditer(r"\b([ECMP][SD]T|[EP]T|[ecmp]st)\b", text):
-        zone = next(zone for zone in words.ZONES.values() if zone[0] == match[0][0].upper())
-        yield Mention("time_zone", (zone,), *match.span())
+def _zones(request: str) -> Iterator[Mention]:
+    names = "|".join(ZONES)
+    ahead = rf"(?=(?:(?:, |,? or |,? and |/)(?:{names}))*(?: standard)?[ -](?:time|tz|zone|hours))"
+    for match in re.finditer(rf"(?i)\b({names}){ahead}(?: time)?(?: ?zones?)?", request):
+        yield Mention(Span(request, *match.span()), "time_zone", (ZONES[match[1].lower()],))
+    for match in re.finditer(r"\b([ECMP][SD]T|ET|[ecmp]st)\b", request):
+        zone = next(zone for zone in ZONES.values() if zone[0] == match[0][0].upper())
+        yield Mention(Span(request, *match.span()), "time_zone", (zone,))
 
 
-def _areas(text: str) -> Iterator[Mention]:
-    for written, clause in words.AREAS.items():
-        kind, *op, names = clause.split()
-        for match in pattern(written).finditer(text):
-            role = "not in" if "not" in op else ""
-            yield Mention(kind, tuple(names.split("|")), *match.span(), role)
+def _areas(request: str) -> Iterator[Mention]:
+    for written, clause in AREAS.items():
+        kind, *op, listed = clause.split()
+        names = [code for code in STATES if code not in listed] if "not" in op else listed.split("|")
+        for match in re.finditer(rf"(?i)\b(?:{written})\b", request):
+            yield Mention(Span(request, *match.span()), kind, tuple(names))
 
 
-def _named_places(text: str) -> Iterator[Mention]:
-    tokens, position = list(_WORD.finditer(text)), 0
-    for index, first in enumerate(tokens):
-        for final in reversed(tokens[index : index + 4]):  # the longest name first
-            spot = Spot(text, first.start(), final.end())
-            if spot.start >= position and _ONE_NAME.fullmatch(spot.words) and (mention := _place(spot)):
-                position = mention.end
+def _named_places(request: str) -> Iterator[Mention]:
+    words, position = list(_WORD.finditer(request)), 0
+    for index, first in enumerate(words):
+        for final in reversed(words[index : index + 4]):  # the longest name first
+            written = re.sub("['’]s$", "", request[first.start() : final.end()])
+            span = Span(request, first.start(), first.start() + len(written))
+            if span.start >= position and _ONE_NAME.fullmatch(written) and (mention := _place(span)):
+                position = mention.span.end
                 yield mention
 
 
-def _place(spot: Spot) -> Mention | None:
-    written = spot.words.removesuffix("'s")
-    if re.search(r"(?i)'(d|ll|m|re|ve|t)$", written):  # "I'd" is not Idaho
+def _place(span: Span) -> Mention | None:
+    if re.search(r"(?i)['’](d|ll|m|re|ve|t)$", span.words):  # "I'd" is not Idaho
         return None
-    spot, name = Spot(spot.text, spot.start, spot.start + len(written)), simple(written)
-    following = _state_after(spot)
-    if name not in places_by_name() or (following and not _size(name, following[0])):
-        name = _respelled(name, spot, following[0] if following else None)
-    if (
-        following
-        and _size(name, following[0])
-        and (name not in state_codes() or following[0] in ("NY", "DC"))
-    ):
-        return Mention("city", (f"{name}, {following[0]}",), spot.start, following[1])
-    if name in NICKNAMES and (written != "la" or _is_introduced(spot)):
-        return Mention("city", (NICKNAMES[name],), spot.start, spot.end)
+    name, (state, end) = simple(span.words), _state_after(span)
+    if not _size(name, state):
+        name = _respelled(name, span, state)
+    if state and _size(name, state) and (name not in state_codes() or state in ("NY", "DC")):
+        return Mention(Span(span.request, span.start, end), "city", (f"{name}, {state}",))
+    if name in NICKNAMES and span.words not in ("la", "La"):
+        return Mention(span, "city", (NICKNAMES[name],))
+    if name in ("new york", "nueva york") and not _THE_STATE.search(span.before + "@" + span.after):
+        return Mention(span, "city", ("New York, NY",))
     if name in state_codes():
-        is_state = len(name) > 2 or _is_a_code(spot)
-        return Mention("state", (state_codes()[name],), spot.start, spot.end) if is_state else None
-    if (
-        _foreign().get(name, 0) > 4 * _size(name)
-        and _size(name) < 60_000
-        and _reads_as_a_name(spot, _foreign()[name] / 5)
-    ):
-        return Mention("abroad", (written,), spot.start, spot.end)
-    if _size(name) and _reads_as_a_name(spot, _size(name)):
-        return Mention("city", (name,), spot.start, spot.end)
-    return None
+        return Mention(span, "state", (state_codes()[name],)) if len(name) > 2 or _is_a_code(span) else None
+    foreign, size = _foreign().get(name, 0), _size(name)
+    if foreign > 4 * size and size < 60_000 and _reads_as_a_name(span, foreign / 5):
+        return Mention(span, "abroad", (span.words,))
+    return Mention(span, "city", (name,)) if size and _reads_as_a_name(span, size) else None
 
 
-def _state_after(spot: Spot) -> tuple[str, int] | None:
-    """The state named just after the spot, and where its name ends."""
-    gap = re.match(",? ", spot.text[spot.end : spot.end + 2])
-    match = _STATE.match(spot.text, spot.end + gap.end()) if gap else None
+def _state_after(span: Span) -> tuple[str | None, int]:
+    """The state named just after the span, and where its name ends."""
+    match = _STATE.match(span.request, span.end)
     if not match or (
-        match[0] in ("in", "or", "me", "ok", "oh", "hi") and Spot(spot.text, *match.span()).after().strip()
+        match[1] in _WORDLIKE_CODES.split() and re.match(r" \w", span.request[match.end() :][:2])
     ):
-        return None
-    return state_codes()[simple(match[0])], match.end()
+        return None, span.end
+    return state_codes()[simple(match[1])], match.end()
 
 
-def _is_a_code(spot: Spot) -> bool:
-    """Postal codes are also words and other abbreviations: "OK", "or", "a VA hospital"."""
-    if starts_with(r"hospital|loan|benefits|clinic|degree|nurse|scan", spot.after()) or (
-        ends_with(r"ha(s|ve)( an?)?|with( an?)?|my|an?", spot.before())
-        and not starts_with(cues.KIND_OF_PLACE, spot.after())
-    ):
+def _is_a_code(span: Span) -> bool:
+    """Postal codes are also words and other abbreviations: "OK", "I have MS", "a VA hospital"."""
+    if re.search(r"(?i)\b(ha(s|ve)|with|my|an?|the|be|is|still|real) $", _lead(span)):
         return False
-    if spot.words == "MS":  # people move because of it
-        return _is_introduced(spot) or spot.before(False).endswith((", ", "/"))
-    if spot.words.lower() not in _WORDLIKE_CODES:
-        return spot.words.isupper() or _is_introduced(spot)
-    return (
-        spot.words.isupper()
-        and not spot.text.isupper()
-        and (spot.words != "OK" or ends_with("in|or|and|not", spot.before(False)))
-    )
+    if span.words.lower() in _WORDLIKE_CODES.split():
+        return (
+            span.words.isupper()
+            and not span.request.isupper()
+            and (span.words != "OK" or _is_introduced(span))
+        )
+    return span.words.isupper() or _is_introduced(span)
 
 
-def _reads_as_a_name(spot: Spot, population: float) -> bool:
+def _reads_as_a_name(span: Span, population: float) -> bool:
     """Many places are also words: Mobile, Reading, Bend. The smaller the place, the more signs it needs."""
-    if pattern(cues.EVERYDAY_NAMES).fullmatch(spot.words):
-        population = min(population, 20_000)
-    capitalised = spot.words[0].isupper() and spot.words.split()[-1][0].isupper() and not spot.text.isupper()
-    if not capitalised:
-        return population >= 150_000 or (population >= 40_000 and _is_introduced(spot))
-    signs = bool(spot.before(in_clause=False).strip(" \"'(")) + _is_introduced(spot) + (" " in spot.words)
-    return signs >= (0 if population >= 80_000 else 1 if population >= 30_000 else 2)
+    if span.words.lower() in _EVERYDAY_WORDS.split():
+        population = min(population, 10_000)
+    if not (span.words[0].isupper() and span.words.split()[-1][0].isupper()) or span.request.isupper():
+        return population >= 150_000 or (population >= 40_000 and _is_introduced(span))
+    signs = bool(span.before.strip(" \"'(")) + _is_introduced(span) + (" " in span.words)
+    return signs >= (0 if population >= 30_000 else 1 if population >= 15_000 else 2)
 
 
-def _is_introduced(spot: Spot) -> bool:
-    lead = spot.text[max(spot.start - 12, 0) : spot.start]
-    return ends_with(cues.BEFORE_A_PLACE, lead) or starts_with("or|vs|versus", spot.after())
+def _lead(span: Span) -> str:
+    return span.request[max(span.start - 12, 0) : span.start]
 
 
-def _respelled(name: str, spot: Spot, state: str | None) -> str:
-    """A large city's name, if this is a letter or two from it and stands where a place would."""
-    if len(name) < 6 or name in state_codes() or name in _foreign() or has(cues.EVERYDAY_NAMES, name):
+def _is_introduced(span: Span) -> bool:
+    follows = span.request[span.end : span.end + 8]
+    return bool(_INTRODUCES.search(_lead(span)) or re.match(r"(?i) (or|vs|versus)\b", follows))
+
+
+def _respelled(name: str, span: Span, state: str | None) -> str:
+    """A state's or a large city's name, if this is a letter or two from it and stands where a place would."""
+    is_known = name in state_codes() or name in _foreign() or name in _EVERYDAY_WORDS.split()
+    if len(name) < 6 or is_known or not (state or _is_introduced(span)):
         return name
-    if not (state or _is_introduced(spot)):
-        return name
-    slips = 1 + (len(name) > (7 if spot.words[0].isupper() or state else 9))
-    close = process.extract(name, _large_cities(), scorer=OSA.distance, score_cutoff=slips)
+    slips = 1 + (len(name) > (7 if span.words[0].isupper() or state else 9))
+    close = process.extract(name, _well_known(), scorer=OSA.distance, score_cutoff=slips)
     alike = (key for key, *_ in close if key[0] == name[0] and key.count(" ") == name.count(" "))
     return next((key for key in alike if not state or _size(key, state)), name)
 
@@ -175,8 +159,8 @@ def _size(name: str, state: str | None = None) -> int:
 
 
 @cache
-def _large_cities() -> list[str]:
-    return [name for name in places_by_name() if _size(name) > 90_000]
+def _well_known() -> list[str]:
+    return [*map(simple, STATES.values()), *(name for name in places_by_name() if _size(name) > 90_000)]
 
 
 @cache

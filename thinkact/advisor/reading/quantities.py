@@ -1,96 +1,121 @@
-"""Finds the numbers in a request, with their units, and converts them to a measure's own unit."""
+"""Finds the numbers in a request, in digits or in words, each with its unit."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from thinkact.advisor.reading import cues
-from thinkact.advisor.reading import vocabulary as words
-from thinkact.advisor.reading.wording import Spot, ends_with, has, starts_with
-from thinkact.cities.figures import measure_of, place_in
+from thinkact.advisor.reading.spans import Span
+from thinkact.advisor.units import DOLLARS, NO_UNIT, PERCENT, SCALES, UNITS, Unit, unit_named
+from thinkact.util.numbers import number_readings
 
-MILES_IN_AN_HOUR = 50
-"""In a straight line, for someone who gives a distance as a drive."""
+PEOPLE, DAYS = Unit("people"), Unit("days")
 
-_SCALES = {"k": 1e3, "thousand": 1e3, "grand": 1e3, "hundred": 100, "lakh": 1e5}
-_SCALES |= dict.fromkeys(("million", "mil", "m"), 1e6)
-_DIGITS = r"\d{1,3}(?:[,. ]\d{3})+(?!\d)|\d{1,9}(?:\.\d+)?"
-_SCALE = r" ?(?:k|thousand|grand|hundred|lakh|million|mil)\b|(?:(?<!\d\d)|(?<=\.\d\d))m\b"
-_AMOUNT = rf"(?:(?<![\w.])(?:-|minus ))?\$? ?(?:{_DIGITS})(?:{_SCALE})?"
-_JOINT = r"(?: \w+| ?°[fc]?|%)??( ?[-–] ?| to | until | and )"
+_ONES = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen"""
+_WORDS: dict[str, float] = {
+    **{word: value for value, word in enumerate(_ONES.split())},
+    **{
+        w: 20 + 10 * n
+        for n, w in enumerate(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"])
+    },
+    **{
+        word: 2 + value
+        for value, word in enumerate(
+            ["dos", "tres", "cuatro", "cinco", "seis", "siete", "ocho", "nueve", "diez"]
+        )
+    },
+    **{"quince": 15, "veinte": 20, "treinta": 30, "cuarenta": 40, "cincuenta": 50, "cien": 100},
+    **{"doscientos": 200, "trescientos": 300, "cuatrocientos": 400, "quinientos": 500},
+    **{"half": 0.5, "medio": 0.5, "media": 0.5, "quarter": 0.25, "third": 1 / 3, "couple": 2},
+}
+_SCALES = SCALES | {"hundred": 100, "mil": 1e3}
+_WORD = "|".join(sorted({*_WORDS, *_SCALES} - {"k", "m"}, key=len, reverse=True))
+_DIGITS = r"\d{1,3}(?:[,.]\d{3})+(?!\d)|\d{0,9}\.\d{1,9}|\d{1,9}"
+_AMOUNT = (
+    # "2M" is a sum, "36M" a man, and "900m" a height.
+    rf"(?:-(?=\d)|minus )?(?:\$ ?(?:{_DIGITS})m\b|(?:\d|\d?\.\d+)m\b"
+    rf"|\$? ?(?:{_DIGITS})(?: ?(?:{'|'.join(_SCALES.keys() - {'m'})})\b)?)"
+    rf"|(?:a )?(?:{_WORD})\b(?:(?:[ -]| of an? | an? |(?<=hundred) and | and a (?=half))(?:{_WORD})\b)*"
+    r"(?: (?:of )?an?(?= (?:hour|mile|met)))?"
+    r"|(?:an|una)(?= ho)|a(?= (?:mile|foot|met(?:er|re))\b)"
+)
+_COUNTED = {
+    r"people|ppl|persons|personas|residents|(?:in)?habitante?s|souls|folks|pop|population": PEOPLE,
+    r"(?:\w+ )?(?:days|nights|días)": DAYS,
+}
+_UNIT = "|".join([*UNITS, *_COUNTED])
 _QUANTITY = re.compile(
-    rf"(?<![\w.$'])(?! )({_AMOUNT})(?:{_JOINT}({_AMOUNT}))?(?!\d|(?:br|st|nd|rd|th)\b|[.,]\d)"
+    rf"(?:(?<=US)|(?<![\w.$'/-]))(?! )(?P<first>{_AMOUNT})"
+    rf"(?:(?: ?(?:{_UNIT}))?(?P<joint> ?[-–] ?| to | a (?=[\d$])| and (?!a half)| y )(?P<second>{_AMOUNT}))?"
+    rf"(?:(?:\+|-?ish)?[ -]?(?P<unit>{_UNIT})(?P<half> and a half| y media)?)?"
+    r"(?![\w/]*\d|(?!ish|mo|pm)\w|[.,]\d)",
+    re.I,
 )
 
 
-@dataclass
+@dataclass(frozen=True)
 class Quantity:
-    values: list[float]
+    span: Span
+    values: tuple[float, ...]
     """One number, or the two ends of a range."""
-    unit: str | None
-    spot: Spot
-
-    def could_be(self, key: str) -> bool:
-        unit = measure_of(key).unit
-        written = "°F" if self.unit in ("°", "°C") else self.unit or unit
-        fits = (
-            written == unit
-            or (written, unit) == ("minutes", "miles")
-            or ((written, unit) == ("feet", "inches") and starts_with("of", self.spot.after()))
-        )
-        family = "rent_2br" if key.startswith("rent_") else "coast_miles" if place_in(key) else key
-        _, lowest, highest = words.NUMBER_CUES.get(family, ("", -100, 1000))
-        lowest = 0 if self.unit == "people" else lowest
-        return fits and lowest <= self.as_measure(key)[-1] <= highest
-
-    def as_measure(self, key: str) -> list[float]:
-        unit, after, factor = measure_of(key).unit, self.spot.after(), 1.0
-        if unit == "°F" and (self.unit == "°C" or (self.unit != "°F" and has(cues.CELSIUS, self.spot.text))):
-            return [value * 1.8 + 32 for value in self.values]
-        if (self.unit, unit) == ("minutes", "miles"):
-            factor = MILES_IN_AN_HOUR / 60
-        elif (self.unit, unit) == ("feet", "inches"):
-            factor = 12
-        elif key.startswith("rent_") and starts_with(cues.PER_WEEK, after, 1):
-            factor = 52 / 12
-        elif key.startswith("rent_") and starts_with(cues.PER_YEAR, after, 2):
-            factor = 1 / 12
-        elif (
-            key.startswith("rent_")
-            and has("each|apiece|per person", self.spot.around())
-            and not has("each month", after)
-        ):
-            factor = int(sharers[1]) if (sharers := re.search(r"\b(\d) of us", self.spot.text)) else 2
-        elif key == "home_value" and 50 <= self.values[-1] < 1000 and not has(words.RENTING, self.spot.text):
-            factor = 1000  # "a house under 400"
-        return [value * factor for value in self.values]
+    unit: Unit
 
 
-def quantities(text: str) -> Iterator[Quantity]:
+def find_quantities(request: str) -> Iterator[Quantity]:
     position = 0
-    while match := _QUANTITY.search(text, position):
-        first, joint, second = match.groups()
-        before = text[max(match.start() - 60, 0) : match.start()]
-        is_range = second and (joint != " and " or ends_with("between", before, 1))
-        if is_range and ends_with("from", before) and has(cues.CHANGING, before):
-            position = match.start(3)  # "raise it from $1,400 to $1,900" is a change, not a range
-            continue
-        amounts, position = ([first, second], match.end()) if is_range else ([first], match.end(1))
-        values = list(map(_value, amounts))
-        while 0 < values[0] * 200 < values[-1] and first[-1].isdigit():
-            values[0] *= 1000  # "100 to 300k"
-        unit, factor = "dollars" if "$" in "".join(amounts) else None, 1.0
-        for written, meaning in words.UNITS.items():
-            named = re.match(rf"(\+|-?ish| or so)?[ -]?({written})(?![a-z])", text[position : position + 40])
-            if named and unit is None:
-                (unit, factor), position = meaning, position + (0 if named[1] == "+" else named.end())
-        if unit is None and re.match(" (of|from) @", text[position : position + 7]):
-            unit = "miles"
-        yield Quantity(sorted(value * factor for value in values), unit, Spot(text, match.start(), position))
+    while match := _QUANTITY.search(request, position):
+        before = request[max(match.start() - 20, 0) : match.start()]
+        is_pair = (match["joint"] or "").strip() in ("and", "y") and not re.search(
+            "(?i)between|entre", before
+        )
+        values = [_value(amount) for amount in (match["first"], match["second"]) if amount]
+        if match["second"] and (
+            is_pair or re.search(r"(?i)(rais|bump|chang|lower|went|jump).*from ", before)
+        ):
+            match = _QUANTITY.match(request[: match.start("joint")], match.start()) or match
+            values = values[:1]
+        position = match.end()
+        if len(values) == 2 and match["second"][-1].isalpha():  # "100 to 300k"
+            while 0 < values[0] * 50 < values[1] and not match["first"].lower().endswith(tuple(SCALES)):
+                values[0] *= 1000 if values[0] * 1000 < values[1] else 100
+        name = match["unit"] or ""
+        if name == "in" and values[-1] > 300:  # "170k in a good year"
+            name, position = "", match.start("unit") - 1
+        counted = (unit for names, unit in _COUNTED.items() if re.fullmatch(names, name, re.I))
+        unit = DOLLARS if "$" in match[0] else next(counted, unit_named("inch" if name == "in" else name))
+        if (
+            unit == NO_UNIT
+            and values[-1] < 1
+            and re.match(" of (my|our|it|that|what)", request[position:][:9])
+        ):
+            unit, values = PERCENT, [100 * values[-1]]
+        if (
+            re.fullmatch(r"\(?\d\dM|\(\d\dF", "(" * before.endswith("(") + match[0])
+            or match[0].lower() in _SCALES
+        ):
+            continue  # a forum's age and sex, or "Grand Rapids"
+        if unit != NO_UNIT or re.search(r"\d", match[0]) or values[-1] >= 20:
+            end = match.end("second" if match["second"] else "first") if "$" in match[0] else position
+            yield Quantity(
+                Span(request, match.start(), end),
+                tuple(sorted(value + 0.5 * bool(match["half"]) for value in values)),
+                unit,
+            )
 
 
 def _value(amount: str) -> float:
-    digits, scale = re.findall(r"(\d[\d,. ]*) ?([a-z]*)", amount)[0]
-    in_thousands = re.fullmatch(r"[1-9]\d{0,2}([,. ]\d{3})+ ?", digits) and not scale
-    number = float(re.sub("[,. ]" if in_thousands or digits.count(".") > 1 else "[, ]", "", digits))
-    return number * _SCALES.get(scale, 1) * (-1 if amount.startswith(("-", "minus")) else 1)
+    total, part = 0.0, 0.0
+    for word in re.findall(rf"{_DIGITS}|[^\W\d]+", amount.lower()):
+        if word in _SCALES:
+            part = (part or 1) * _SCALES[word]
+            total, part = (total, part) if word == "hundred" else (total + part, 0)
+        elif word[-1].isdigit():
+            # 1,200 and 1.200 are both twelve hundred, as nobody gives a budget to three decimals.
+            part = max(number_readings(word).values(), default=0)
+        elif 1 <= part < 100 and _WORDS.get(word, 0) >= 10:
+            part = 100 * part + _WORDS[word]  # "sixteen fifty"
+        else:
+            part += _WORDS.get(word, 0)
+    if amount.lower() in ("a", "an", "una"):
+        return 1
+    return (total + part) * (-1 if amount.lower().startswith(("-", "minus")) else 1)

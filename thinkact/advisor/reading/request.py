@@ -1,99 +1,133 @@
-"""Puts a request's places, numbers and topics together as one query."""
+"""Puts a request's places, numbers and wishes together as one reading."""
 
-from dataclasses import replace
+import re
 
-from thinkact.advisor.query.wishes import Limit, Preference, Query
-from thinkact.advisor.reading import cues
-from thinkact.advisor.reading import vocabulary as words
-from thinkact.advisor.reading.follow_up import merged
-from thinkact.advisor.reading.mentions import MARK, Mention, find_mentions
-from thinkact.advisor.reading.numbers import read_numbers, rent_measure
-from thinkact.advisor.reading.place_wishes import anchors, place_wishes, relative_limits, resolve_cities
-from thinkact.advisor.reading.roles import assign_roles
-from thinkact.advisor.reading.topics import Wish, read_topics
-from thinkact.advisor.reading.wording import Spot, has, regular, with_digits
-from thinkact.cities.table import abroad
-from thinkact.errors import InputError
+from thinkact.advisor.query.wishes import Limit
+from thinkact.advisor.reading import cues, figures, money
+from thinkact.advisor.reading.judge import Judge, likeliest
+from thinkact.advisor.reading.mentions import find_mentions
+from thinkact.advisor.reading.places import THAN, Places, add_city, background_of, label_places, read_places
+from thinkact.advisor.reading.preferences import read_comparison, read_wishes
+from thinkact.advisor.reading.quantities import Quantity, find_quantities
+from thinkact.advisor.reading.questions import REQUEST
+from thinkact.advisor.reading.reading import Reading
+from thinkact.advisor.reading.spans import one_line
+from thinkact.advisor.units import PERCENT, TIMES
+from thinkact.cities.figures import place_in
 from thinkact.util.text import shorten
 
-LONGEST_READ = 5000
+SUGGEST, VERDICT, ABROAD, OTHER = "suggestions", "a verdict", "a home abroad", "other help"
+SHORT = 400
+"""A request of more characters is read whole a second time only if its parts leave its purpose in doubt."""
+
+_METRIC = re.compile(r"(?i)\d ?(km|mm|cm|°? ?c)\b|met(re|er)s?\b|celsius|kil[oó]m|metros\b")
 
 
-class OutOfScopeError(InputError):
-    """The request is about another country or another subject."""
-
-
-def read_request(request: str, earlier: Query | None = None, pick: str | None = None) -> Query:
-    """`earlier` and `pick` are the thread's last query and its pick. Raises `AmbiguousPlaceError` too."""
-    text, mentions = find_mentions(regular(request[:LONGEST_READ]))
-    text = with_digits(text)
-    old = earlier if earlier and not has(cues.AFRESH, text) else Query()
-    assign_roles(text, mentions)
-    resolve_cities(mentions, old)
-
-    numbers = list(read_numbers(text, anchors(mentions), old.limits))
-    limits = [limit for _, read in numbers for limit in read]
-    costs = _costs(text, [*limits, *old.limits])
-    relative = list(relative_limits(text, mentions, costs, None if old.compare else pick))
-    limits += relative
-    stated = [*numbers, *((m.spot(text), relative) for m in mentions if m.role == "than")]
-    wishes = [wish for wish in read_topics(text, costs) if not _only_names_a_limit(wish, stated)]
-    query = Query(tuple(limits), unread=tuple(_quoted(spot) for spot, read in numbers if not read))
-    query += place_wishes(mentions, [*limits, *old.limits])
-    for wish in wishes:
-        query += Query() if wish.waved_off else wish.query
-    # A wish that pulls against a limit on its own measure was most likely misread.
-    opposed = {(limit.measure, "high" if "<" in limit.op else "low") for limit in limits}
-    query = replace(
-        query, preferences=tuple(p for p in query.preferences if (p.measure, p.direction) not in opposed)
+def read_request(
+    judge: Judge, request: str, earlier: Reading | None = None, pick: str = ""
+) -> Reading | None:
+    """What the request itself adds. None if it is not about where to live in the US."""
+    reading, limits = Reading(), earlier.query.limits if earlier else ()
+    mentions = find_mentions(request)
+    quantities = [
+        quantity
+        for quantity in find_quantities(request)
+        if not any(place.span.start <= quantity.span.start < place.span.end for place in mentions)
+    ]
+    places = label_places(judge, mentions)
+    is_buying = bool(cues.BUYING.search(request)) or any(limit.measure == "home_value" for limit in limits)
+    sums = [money.label_sum(judge, one) for one in quantities if money.may_be_money(one, is_buying)]
+    rent = money.rent_key(
+        request, sums, next((x.measure for x in limits if x.measure[:5] == "rent_"), "rent_2br")
     )
-    if query.compare and not query.preferences and has(f"{words.RENTING}|{words.BUYING}", text):
-        query += Query(preferences=tuple(Preference(key, "low") for key in costs))
+    names_a_place = bool(places) or any(place_in(limit.measure) for limit in limits)
+    others = [one for one in quantities if not money.may_be_money(one, is_buying)]
+    numbers = [(one, figures.measure_of_number(judge, one, names_a_place)) for one in others]
+    numbers += [(one.quantity, one.role) for one in sums if one.is_a_figure]
+    sums = [one for one in sums if not one.is_a_figure]
 
-    _check_scope(text, mentions, query, is_follow_up=earlier is not None)
-    if len(request) > LONGEST_READ:
-        query += Query(unread=(f"all after the first {LONGEST_READ:,} characters",))
-    return merged(query, old, text, mentions, [wish.query for wish in wishes if wish.waved_off], pick)
+    money.read_budgets(reading, sums, rent, is_buying)
+    for quantity, key in numbers:
+        if key == figures.PLACE:
+            places = _read_distance(reading, quantity, places, limits)
+        elif key == figures.SHARE:
+            money.read_share(reading, quantity, sums, rent)
+        else:
+            figures.read_figure(reading, quantity, key, limits)
+    cost = "home_value" if is_buying and not any(c.startswith("rent_") for c in reading.clauses) else rent
+    for group in places:
+        if group.role == THAN:
+            read_comparison(judge, reading, group, cost)
+    money.read_pay(reading, sums, [group for group in places if group.role == "option"])
+    read_wishes(judge, reading, request, cost, pick)
 
-
-def _costs(text: str, limits: list[Limit]) -> list[str]:
-    """What "cheap" means to this person: rent, home prices, or both."""
-    rents = has(words.RENTING, text) or any(limit.measure.startswith("rent_") for limit in limits)
-    buys = has(words.BUYING, text) or any(limit.measure == "home_value" for limit in limits)
-    rent = rent_measure(Spot(text, 0, 0), limits)
-    return [rent, "home_value"] if rents == buys else [rent] if rents else ["home_value"]
-
-
-def _only_names_a_limit(wish: Wish, stated: list[tuple[Spot, list[Limit]]]) -> bool:
-    """In "under 20 inches of rain" the rain is no wish of its own."""
-    families = {_family(preference.measure) for preference in wish.query.preferences}
-    return not wish.waved_off and any(
-        spot.start - len(spot.before()) <= wish.spot.start <= spot.end + len(spot.after())
-        for spot, limits in stated
-        if any(_family(limit.measure) in families for limit in limits)
-    )
-
-
-def _family(key: str) -> str:
-    families = {"rent": "cost", "home": "cost", "january": "warmth", "july": "warmth", "degree": "students"}
-    return families.get(kind := key.partition("_")[0], kind)
-
-
-def _check_scope(text: str, mentions: list[Mention], query: Query, is_follow_up: bool) -> None:
-    wanted = [mention for mention in mentions if mention.role in ("in", "near")]
-    # Beside Sydney, Melbourne is not the one in Florida.
-    at_home = [m for m in wanted if m.kind != "abroad" and m.names[0].partition(",")[0] not in abroad()]
-    foreign = any(m.kind == "abroad" for m in wanted) and not (at_home or has(cues.IN_THE_US, text))
-    if foreign or has(cues.GOING_ABROAD, text):
-        raise OutOfScopeError("The request is about another country.")
-    wishes = len(query.limits) + len({_family(p.measure) for p in query.preferences if p.weight >= 0.5})
-    wishes += (
-        bool(query.compare) + len(query.compare[1:]) + len(query.like) + bool(query.research and not wishes)
-    )
-    signs = wishes + has(cues.MOVING, text) + is_follow_up
-    if signs < (3 if has(cues.OTHER_SUBJECT, text) and not has(cues.ASKING_WHERE, text) else 1):
-        raise OutOfScopeError("The request is about another subject.")
+    purpose = _purpose(judge, request, reading, places, is_follow_up=earlier is not None)
+    if purpose in (ABROAD, OTHER):
+        return None
+    places = [group for group in places if group.role != THAN]
+    for group in _read_candidates(reading, places) if purpose == VERDICT else places:
+        read_places(reading, group)
+    if (metric := _METRIC.search(request)) and any(q.unit not in (PERCENT, TIMES) for q in others):
+        reading.add("units metric", metric[0])
+    return reading
 
 
-def _quoted(spot: Spot) -> str:
-    return shorten(" ".join(spot.around().replace(MARK, "…").replace(";", ",").split()), 80)
+def _purpose(judge: Judge, request: str, reading: Reading, places: list[Places], is_follow_up: bool) -> str:
+    cities = [group for group in places if group.kind == "city" and group.odds.get("option", 0) > 0.1]
+    abroad = [group for group in places if group.kind == "abroad"]
+    is_plain = len(reading.clauses) > (1 if len(request) <= SHORT else 3) or is_follow_up
+    if len(request) > SHORT:
+        cities = [group for group in cities if group.role == "option"]
+        abroad = [group for group in abroad if group.role not in ("story", "home")]
+    if is_plain and not cities and not abroad:
+        return SUGGEST
+    purposes = [SUGGEST, OTHER, ABROAD, *[VERDICT] * any(group.kind == "city" for group in places)]
+    return purpose_of(judge, request, purposes)
+
+
+def purpose_of(judge: Judge, request: str, purposes: list[str]) -> str:
+    text = f'"{one_line(shorten(request, 4000))}" It asks for'
+    return likeliest(judge.odds(REQUEST, text, {f" {purpose}": purpose for purpose in purposes}))
+
+
+def _read_candidates(reading: Reading, places: list[Places]) -> list[Places]:
+    """Compares the likeliest cities: two at least, if two are named. Gives the places that are left."""
+    cities = sorted((g for g in places if g.kind == "city"), key=lambda group: -group.odds.get("option", 0))
+    chosen: list[Places] = []
+    for group in cities:
+        is_short = sum(len(other.mentions) for other in chosen) < 2
+        if not chosen or group.role == "option" or (is_short and group.odds.get("option", 0) > 0.02):
+            chosen.append(group)
+    for group in sorted(chosen, key=lambda group: group.span.start):
+        for mention in group.mentions:
+            add_city(reading, "compare {}", mention, group.span.quote)
+    left = [group for group in places if group not in chosen]
+    reading.background += [background_of(group) for group in left if group.kind == "city"]
+    return [group for group in left if group.kind != "city"]
+
+
+def _read_distance(
+    reading: Reading, quantity: Quantity, places: list[Places], limits: tuple[Limit, ...]
+) -> list[Places]:
+    """Ties a distance to the place that it is from. Gives the places that are left."""
+    span = quantity.span
+
+    def gap(group: Places) -> int:
+        return min(abs(group.span.start - span.end), 2 * abs(span.start - group.span.end))
+
+    points = [g for g in places if g.kind == "city" or (g.kind == "state" and len(g.mentions[0].names) == 1)]
+    near = [group for group in points if group.role == "near"]
+    beside = [group for group in points if group.span.sentence == span.sentence and group.role != "avoid"]
+    if not beside and not near:
+        beside = [group for group in points if gap(group) < 240 and group.role not in ("avoid", "required")]
+    if re.search(r"(?i)\b(both|either|each|them all)\b", span.after):
+        chosen = beside or near
+    else:
+        chosen = sorted([group for group in beside if group in near] or beside or near, key=gap)[:1]
+    for group in chosen:
+        for mention in group.mentions:
+            add_city(reading, figures.limits_on("miles_to({})", quantity), mention, span.quote)
+    if not chosen:
+        earlier = next((limit.measure for limit in limits if place_in(limit.measure)), figures.OTHER)
+        figures.read_figure(reading, quantity, earlier, limits)
+    return [group for group in places if group not in chosen]

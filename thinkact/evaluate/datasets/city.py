@@ -6,8 +6,10 @@ from typing import Any
 
 from thinkact import Result
 from thinkact.advisor.query.language import parse_query
-from thinkact.advisor.query.wishes import Query
-from thinkact.cities.figures import figure, has_figures, known, rank_among
+from thinkact.advisor.query.wishes import CATEGORIES, Limit, Query
+from thinkact.advisor.reading.mentions import find_mentions
+from thinkact.advisor.reading.places import name_of
+from thinkact.cities.figures import figure, has_figures, known, measure_of, rank_among
 from thinkact.cities.measures import MEASURES
 from thinkact.cities.table import Row, load_table
 from thinkact.errors import InputError
@@ -44,7 +46,12 @@ def load(path: Path) -> list[Item]:
         Item(
             row.text("question"),
             task,
-            {"outcome": row.text("expect").lower(), "query": _query(row), "winner": row.get("winner")},
+            {
+                "outcome": row.text("expect").lower(),
+                "query": _query(row, "hard"),
+                "allowed": _query(row, "allowed"),
+                "winner": row.get("winner"),
+            },
             str(row.get("id", "")),
             str(row.get("kind") or ""),
             earlier=row.need("history", list) if row.get("history") else (),
@@ -63,7 +70,36 @@ def score(item: Item, result: Result) -> dict[str, float]:
         fits = item.gold["winner"] in (None, cities[0]["name"])
     else:
         fits = not cities or _is_in_the_better_half(cities[0], query)
-    return {"fitting": float(right and kept and fits), "outcome": float(right), "kept_limits": float(kept)}
+    invented = outcome != "compare" and _has_invented(item, parse_query(result.details.get("query", "")))
+    return {
+        "fitting": float(right and kept and fits and not invented),
+        "outcome": float(right),
+        "kept_limits": float(kept),
+        "none_invented": float(not invented),
+    }
+
+
+def _has_invented(item: Item, applied: Query) -> bool:
+    """Whether a limit shuts out cities that the labels let in, other than those that the request names."""
+    labelled = parse_query(f"{item.gold['query']}; {item.gold.get('allowed', '')}").limits
+    said = "\n".join([*item.earlier, item.question])
+    named = {name_of(mention) for mention in find_mentions(said) if mention.kind == "city"}
+    rows = [row for row in load_table().rows if all(limit.is_met(row) for limit in labelled)]
+
+    def is_labelled(limit: Limit) -> bool:
+        if limit.measure not in CATEGORIES:
+            return any(_is_alike(limit, other) for other in labelled)
+        return all(limit.is_met(row) or (limit.measure == "city" and row["name"] in named) for row in rows)
+
+    return not all(map(is_labelled, applied.limits))
+
+
+def _is_alike(limit: Limit, label: Limit) -> bool:
+    """On the same side of the same measure, and no tighter than a drive's conversion to miles can make it."""
+    if (limit.measure, limit.op[0]) != (label.measure, label.op[0]):
+        return False
+    slack = abs(label.value) * (0.2 if measure_of(limit.measure).unit == "miles" else 0.02)
+    return bool(limit.value >= label.value - slack if "<" in limit.op else limit.value <= label.value + slack)
 
 
 def _is_in_the_better_half(pick: Row, query: Query) -> bool:
@@ -77,11 +113,11 @@ def _is_in_the_better_half(pick: Row, query: Query) -> bool:
     return not ranks or fmean(ranks) >= 0.5
 
 
-def _query(row: Record) -> str:
+def _query(row: Record, limits: str) -> str:
     """The labels in the query language. A preference that the table has no figure for is not scored."""
     try:
         clauses = [
-            f"{_key(one['measure'])} {one['op']} {_value(one['value'])}" for one in row.get("hard") or []
+            f"{_key(one['measure'])} {one['op']} {_value(one['value'])}" for one in row.get(limits) or []
         ]
         for wish in row.get("prefer") or []:
             if (key := _key(wish["measure"])) in MEASURES and has_figures(key):
@@ -107,4 +143,6 @@ def _value(value: Any) -> str:
     )
 
 
-BENCHMARK = Benchmark(load, score, ["fitting", "outcome", "kept_limits"], methods=["act", "react"])
+BENCHMARK = Benchmark(
+    load, score, ["fitting", "outcome", "kept_limits", "none_invented"], methods=["act", "react"]
+)

@@ -1,0 +1,155 @@
+"""Reads the sums of money: the model says what each is, and code makes a limit or a year's pay of it."""
+
+import re
+from dataclasses import dataclass
+
+from thinkact.advisor.reading import cues
+from thinkact.advisor.reading.judge import Judge, Odds
+from thinkact.advisor.reading.places import Places, name_of
+from thinkact.advisor.reading.quantities import Quantity
+from thinkact.advisor.reading.questions import MONEY
+from thinkact.advisor.reading.reading import Background, Choice, Reading, is_valid, offers
+from thinkact.advisor.units import DOLLARS, NO_UNIT, PERCENT
+
+_LABELS = {
+    "their budget": "budget",
+    "their income": "income",
+    "their savings": "savings",
+    "their debts": "debt",
+    "a current cost": "a present or past cost",
+    "someone else's price": "an aside",
+}
+LEAST_RENT, MOST_RENT, LEAST_PRICE = 200, 15_000, 30_000
+
+
+@dataclass(frozen=True, eq=False)
+class Sum:
+    quantity: Quantity
+    odds: Odds
+
+    @property
+    def role(self) -> str:
+        return next(iter(self.odds))
+
+    @property
+    def is_a_figure(self) -> bool:
+        return self.role in ("population", "household_income")
+
+    @property
+    def yearly(self) -> int:
+        """Taken as pay. Its size tells the period, where the words do not."""
+        value = self.quantity.values[-1]
+        usual = 2080 if value < 200 else 12 if value < MOST_RENT else 1
+        return round(value * (cues.periods_in_a_year(self.quantity.span) or usual))
+
+
+def may_be_money(quantity: Quantity, is_buying: bool) -> bool:
+    span, value = quantity.span, quantity.values[-1]
+    if quantity.unit != NO_UNIT or re.search("(?i)elevation|altitud", span.before[-40:] + span.after[:25]):
+        return quantity.unit == DOLLARS
+    if re.fullmatch(r"(19|20)\d\d|401\(?k", span.words) and re.search(
+        r"(?i)\b(in|since|of|my|our) $", span.before
+    ):
+        return False
+    return value >= 500 or (is_buying and value >= 130)
+
+
+def label_sum(judge: Judge, quantity: Quantity) -> Sum:
+    span, labels = quantity.span, dict(_LABELS)
+    if quantity.values[-1] >= 3000:
+        if quantity.unit != DOLLARS:
+            labels["the population wanted"] = "population"
+        if re.search("(?i)median|average|typical", span.before + span.after):
+            labels["local earnings wanted"] = "household_income"
+    return Sum(quantity, judge.meaning(MONEY, span, labels))
+
+
+def rent_key(request: str, sums: list[Sum], usual: str) -> str:
+    """The bedrooms named nearest to a budget, leaving out those of the home that they pay for now."""
+
+    def nearest(start: int) -> Sum | None:
+        close = [
+            one
+            for one in sums
+            if one.role != "income"
+            and one.quantity.span.sentence.start <= start < one.quantity.span.sentence.end
+        ]
+        return min(close, key=lambda one: abs(one.quantity.span.start - start), default=None)
+
+    named = [(nearest(span.start), key) for span, key in cues.bedrooms_in(request)]
+    wanted = [key for one, key in named if one is None] + [
+        key for one, key in named if one and one.role == "budget"
+    ]
+    return wanted[-1] if wanted else usual
+
+
+def budget_clause(quantity: Quantity, rent: str, is_buying: bool) -> str:
+    """The limit that the sum would be, if it is of a size to be one."""
+    value, periods = quantity.values[-1], cues.periods_in_a_year(quantity.span)
+    if not periods and quantity.unit == NO_UNIT and value < 1000 and is_buying:
+        value *= 1000  # "a house under 400"
+    if not periods and value >= LEAST_PRICE:
+        return f"home_value <= {value:.0f}"
+    monthly = value * (periods or (12 if value <= MOST_RENT else 1)) / 12
+    return f"{rent} <= {monthly:.0f}" if LEAST_RENT <= monthly <= MOST_RENT else ""
+
+
+def read_budgets(reading: Reading, sums: list[Sum], rent: str, is_buying: bool) -> None:
+    """Of several for one measure, the last sure one stands, as people change their minds while they write."""
+    clauses = [budget_clause(one.quantity, rent, is_buying) for one in sums]
+    ranked = sorted(zip(clauses, sums, strict=True), key=lambda pair: min(pair[1].odds.get("budget", 0), 0.8))
+    likeliest = {clause.partition(" ")[0]: one for clause, one in ranked}
+    for clause, one in zip(clauses, sums, strict=True):
+        span, odds = one.quantity.span, one.odds.get("budget", 0)
+        subject = Background(
+            span.words, one.role.replace("budget", "another budget"), span.quote, offers(clause)
+        )
+        if one.role == "budget" and clause.startswith("rent") and re.search("(?i)mortgage", span.quote):
+            reading.warnings.append(
+                f"The table has no mortgage payments, so {span.words} is not applied. Give a price."
+            )
+        elif clause and likeliest[clause.partition(" ")[0]] is one:
+            rival = max((share for role, share in one.odds.items() if role != "budget"), default=0)
+            choices = [
+                (Choice(f"Yes, {subject.clauses[0]['text']}", [clause]), odds),
+                (Choice("No", []), rival),
+            ]
+            reading.weigh(f"Is {span.words} the most that you will pay?", subject, choices)
+        else:
+            reading.background.append(subject)
+
+
+def read_share(reading: Reading, share: Quantity, sums: list[Sum], rent: str) -> None:
+    """ "30% of my pay" is a rent, and "three times my pay" a price."""
+    pay, value = sum(one.yearly for one in _incomes(sums)), share.values[-1]
+    if not pay:
+        reading.warnings.append(f'Not applied, as I found no income to work from: "{share.span.quote}".')
+    elif share.unit == PERCENT:
+        reading.add(f"{rent} <= {pay * value / 1200:.0f}", share.span.quote)
+    else:
+        reading.add(f"home_value <= {pay * value:.0f}", share.span.quote)
+
+
+def read_pay(reading: Reading, sums: list[Sum], candidates: list[Places]) -> None:
+    """Pay is no limit. It gives the budget in each city, and beside a candidate it is that city's offer."""
+    offered: dict[Sum, str] = {}
+    for one in (one for one in sums if one.role == "income"):
+        span = one.quantity.span
+        beside = [g for g in candidates if g.span.sentence == span.sentence and len(g.mentions) == 1]
+        if beside and len(candidates) > 1:
+            group = min(beside, key=lambda g: min(abs(span.start - g.span.end), abs(g.span.start - span.end)))
+            offered[one] = f" in {name_of(group.mentions[0])}"
+    for one, city in (offered or dict.fromkeys(_incomes(sums), "")).items():
+        if is_valid(clause := f"earns {one.yearly}{city}"):
+            span = one.quantity.span
+            reading.add(clause, span.quote)
+            reading.background = [
+                x for x in reading.background if (x.text, x.quote) != (span.words, span.quote)
+            ]
+
+
+def _incomes(sums: list[Sum]) -> list[Sum]:
+    """Those of one sentence. Another is as likely to give an old wage, or the total, as a partner's."""
+    incomes = [one for one in sums if one.role == "income" and one.yearly >= 8000]
+    surest = max(incomes, key=lambda one: min(one.odds["income"], 0.8), default=None)
+    return [one for one in incomes if surest and one.quantity.span.sentence == surest.quantity.span.sentence]

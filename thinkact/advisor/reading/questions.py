@@ -1,0 +1,211 @@
+"""The short questions that the model is asked, each after examples of its kind alone.
+
+Each is a quotation and a sentence to finish. A small model attends to a span that is named again after the
+quotation far better than to one that is marked inside it.
+"""
+
+from dataclasses import dataclass
+
+_SETTING = "People describe where in the US they want to move. After each quotation, "
+
+
+@dataclass(frozen=True)
+class Question:
+    instruction: str
+    examples: str
+
+
+MONEY = Question(
+    f"{_SETTING}say what the named figure is: their budget (the most that they will pay for their NEXT home, "
+    "to rent or to buy), their income, their savings, their debts, a current cost "
+    "(what they pay now or once paid), "
+    "someone else's price, the population wanted, or local earnings wanted.",
+    """\
+"We bring home $96k between us." $96k is their income
+"Rent has to stay below $1,450." $1,450 is their budget
+"My landlord just raised us to $2,650, which is the last straw." $2,650 is a current cost
+"We could stretch to 340k for the right house." 340k is their budget
+"Electrician, 71k, with $55,000 put by for a down payment." $55,000 is their savings
+"The listings I saw there began at $900k, so forget it." $900k is someone else's price
+"I'm paying $2,100 now and want to get that down to 1600." $2,100 is a current cost
+"I'm paying $2,100 now and want to get that down to 1600." 1600 is their budget
+"Our place should sell for around $480,000." $480,000 is their savings
+"A city of 150k or more." 150k is the population wanted
+"My pension is $2,900 a month, so I need to be careful." $2,900 is their income
+"I'd like a yard, and homes under $260k." $260k is their budget
+"Daycare alone is $1,900 a month." $1,900 is a current cost
+"2br, $1,300 tops" $1,300 is their budget
+"Ganamos 58 mil al año." 58 mil is their income
+"We have $310,000 to spend on a house." $310,000 is their budget
+"We bought in 2017 for $265,000." $265,000 is a current cost
+"Median household income above $70k, please." $70k is local earnings wanted
+"No podemos pagar más de $1,250 de renta." $1,250 is their budget
+"29F, designer, $1,875 rent, $38k in loans." $1,875 is a current cost
+"I still owe $24k on my car." $24k is their debts
+"The offer in Tampa is $88,000." $88,000 is their income
+"I can do 2k a month for a one-bedroom." 2k is their budget
+""",
+)
+
+FIGURE = Question(
+    f"{_SETTING}say whether the named figure is a limit on their NEXT city, and on what, or is just a fact "
+    "about their life, their past or where they are now.",
+    """\
+"Nothing bigger than 90,000 people." 90,000 people is a limit on population
+"My drive to work is 70 minutes each way and it's killing me." 70 minutes is just a fact
+"I fly weekly, so no more than half an hour from a real airport." \
+half an hour is a limit on distance to an airport
+"It was 109 degrees here yesterday." 109 degrees is just a fact
+"January should average 40 or better." 40 is a limit on January average
+"Must be within 3 hours of my mother in Tulsa." 3 hours is a limit on distance to a person or city
+"We got 90 inches of snow last winter." 90 inches is just a fact
+"My lungs need to stay below 2,500 feet." 2,500 feet is a limit on elevation
+"Good trails within 45 minutes would be great." 45 minutes is a limit on something else
+"I grew up in a town of 4,000 people." 4,000 people is just a fact
+"I'd like the beach to be 20 miles away at most." 20 miles is a limit on distance to the sea
+"No more than 30% of my pay should go on rent." 30% is a limit on share of income
+"Under 25 inches of rain a year." 25 inches is a limit on yearly precipitation
+"The nearest hospital is two hours from our farm." two hours is just a fact
+"Keep the typical trip to work under 22 minutes." 22 minutes is a limit on commute
+"Summers no hotter than 74 on average." 74 is a limit on July average
+"Our insurance went up 40% in a year." 40% is just a fact
+"Queremos estar a menos de 50 km del mar." 50 km is a limit on distance to the sea
+"A hospital within 15 miles is a must." 15 miles is a limit on something else
+"We live at 7,000 feet and I get winded." 7,000 feet is just a fact
+""",
+)
+
+AREA = Question(
+    f"{_SETTING}say what the named place is to the writer: ruled out (they refuse it, or want to leave it), "
+    "where they want to live, their current home, not a problem (they only say that they would not mind it), "
+    "somewhere to be near, or just mentioned (a birthplace, a trip, someone else's home or idea).",
+    """\
+"Anywhere but Arizona, please." Arizona is ruled out
+"I was born in Maine and went to college out of state." Maine is just mentioned
+"We'd like to stay in the Midwest." the Midwest is where they want to live
+"I'm a nurse in New Jersey and the rent is brutal." New Jersey is their current home
+"I need to get out of Alabama by spring." Alabama is ruled out
+"My brother keeps telling me to try Idaho." Idaho is just mentioned
+"My license is only good in Ohio or Indiana, so it has to be one of those." \
+Ohio or Indiana is where they want to live
+"I haven't ruled out Nevada." Nevada is not a problem
+"My wife is from Wisconsin, so snow doesn't scare her." Wisconsin is just mentioned
+"Work needs me on Central time." Central time is where they want to live
+"Utah and Idaho are off the table." Utah and Idaho is ruled out
+"A friend moved to Georgia and loves it." Georgia is just mentioned
+"Queremos irnos de Illinois." Illinois is ruled out
+"Hoping for a 2br under $1,300 in Virginia, with good schools." Virginia is where they want to live
+"We thought about Montana but I hear that prices are wild." Montana is just mentioned
+"I don't want to leave Michigan." Michigan is where they want to live
+"My ex lives in Colorado, so not there." Colorado is ruled out
+"We've been in Kansas for six years." Kansas is their current home
+"We had a lovely week in New England last fall." New England is just mentioned
+"I did ten years in the South and never again." the South is ruled out
+"I'd like to be a short drive from my folks in Iowa." Iowa is somewhere to be near
+"My employer is based in Delaware." Delaware is just mentioned
+"Thinking somewhere in the Southwest." the Southwest is where they want to live
+"We moved here from Missouri in 2015." Missouri is just mentioned
+"West Coast, cheap, sunny." West Coast is where they want to live
+""",
+)
+
+CITY = Question(
+    f"{_SETTING}say what the named city is to the writer: ruled out (they refuse it, or want to leave it), "
+    "their current home, somewhere to be near, a model (they want somewhere like it), a candidate (they are "
+    "deciding whether to move there), or just mentioned (a birthplace, a trip, someone else's home or idea).",
+    """\
+"We've been in Dayton for six years." Dayton is their current home
+"My brother keeps telling me to try Boise." Boise is just mentioned
+"I have to be within two hours of my dad in Omaha." Omaha is somewhere to be near
+"Torn between Reno and Spokane." Reno and Spokane is a candidate
+"We spent a week in Savannah last fall and it was lovely." Savannah is just mentioned
+"Something with the feel of Boulder at half the price." Boulder is a model
+"Don't bother suggesting Austin, I've done my time there." Austin is ruled out
+"Her parents are in Tulsa, but they can fly to us." Tulsa is just mentioned
+"Paying $2,300 for a shoebox in Oakland." Oakland is their current home
+"One offer is in Raleigh, at $90k." Raleigh is a candidate
+"We want to live close to the grandkids in Richmond." Richmond is somewhere to be near
+"I grew up in Erie and studied in Albany." Erie is just mentioned
+"Everyone says Nashville, but no thanks." Nashville is ruled out
+"I love Seattle but can't afford it, so what's the next best thing?" Seattle is a model
+"Is Tucson a good fit for me?" Tucson is a candidate
+"Quiero irme de Miami." Miami is ruled out
+"I'm remote, my company is based in Chicago." Chicago is just mentioned
+""",
+)
+
+REQUEST = Question(
+    "After each message, say what it asks for: suggestions (of a US city or town to live in; a message that "
+    "describes a wish for one does too), a verdict (on US cities that it names, and no others), a home "
+    "abroad, or other help (anything that is not about where to live).",
+    """\
+"Sunny, cheap, no traffic." It asks for suggestions
+"Akron or Toledo? I care most about rent." It asks for a verdict
+"What's a good marinade for chicken?" It asks for other help
+"We're done with America. Is Portugal or Spain better for retirees?" It asks for a home abroad
+"We liked Duluth and Madison, but we'd love more ideas." It asks for suggestions
+"I surf and my wife skis." It asks for suggestions
+"I have offers in Tampa and in Denver and must answer by Monday. Which would you take?" It asks for a verdict
+"How do I get my deposit back from my landlord in Chicago?" It asks for other help
+"Moving home from Japan next year, where should we look?" It asks for suggestions
+"Would Fresno suit me?" It asks for a verdict
+"Nothing over $1,200 for a 1br, and not Texas." It asks for suggestions
+"Which is warmer in winter, Reno or Boise?" It asks for a verdict
+""",
+)
+
+WISH = Question(
+    f"{_SETTING}list what it says that the writer wants in their next city. A complaint means that they want "
+    "the opposite. Write none if it only tells about them, gives a budget, names places, or is about "
+    "something that they do not mind. Choose from: ",
+    """\
+"I'm 34 and I work from home as a bookkeeper, making 60k." Wants: none
+"I'm sick of shoveling and I'd love to see the sun." Wants: warm winters, sunshine
+"It would be great to walk to a cafe and not pay a fortune." Wants: walkable density, low rent
+"We don't care about nightlife or the beach." Wants: none
+"I can't take another sweltering July." Wants: cool summers
+"Rent has to stay under $1,400." Wants: none
+"Our kids need strong schools and a safe street." Wants: good schools, low crime
+"We visited Santa Fe last spring and it was beautiful but pricey." Wants: none
+"I want somewhere that it almost never rains." Wants: a dry climate
+"Cold doesn't bother me." Wants: none
+"The humidity here is unbearable." Wants: dry summer air
+"We hike and camp most weekends." Wants: outdoor activities
+"I don't drive, so buses have to be decent." Wants: good public transit
+"I need to be able to find a job as a welder." Wants: work in their field
+"Any ideas?" Wants: none
+"We'd like somewhere progressive, with a mix of cultures." Wants: liberal politics, a diverse population
+"Buscamos un lugar tranquilo y barato, cerca del mar." Wants: small size, low rent, the sea close by
+"I grew up in a tiny town in the mountains." Wants: none
+"I'm tired of knowing everyone and want a real metropolis." Wants: big-city size
+"Abortion has to be legal." Wants: a state law
+"Our house flooded twice and we never want to evacuate again." Wants: low natural disaster risk
+"We have two kids, 6 and 9, and a dog." Wants: none
+"Snow is fine, but I won't sit in traffic again." Wants: short commutes
+"I pay $2,300 now and it keeps going up." Wants: none
+"I'd like a university nearby and people my age (I'm 25)." Wants: a college-town feel, a young population
+"Drizzle makes me happy, and I hate running the AC." Wants: a wet climate, cool summers
+"I need a good rheumatologist nearby." Wants: a medical specialist
+"Give me real winters and peaks on the horizon." Wants: cold winters, mountains nearby
+"A red county, and no state income tax." Wants: conservative politics, no state tax on wages
+"I'm on a plane every week." Wants: an airport close by
+"Minor league baseball would be a bonus." Wants: something else
+""",
+)
+
+CHANGE = Question(
+    "Someone has asked where to live, and now adds a message. Say whether it takes back the earlier wish "
+    "that is named after it: cancelled, or still wanted.",
+    """\
+"Forget the beach, I'd rather have mountains." The wish "the sea close by" is cancelled
+"Forget the beach, I'd rather have mountains." The wish "home value at most $300,000" is still wanted
+"Same again, but not in Ohio." The wish "sunshine" is still wanted
+"We've decided to rent, so never mind the house price." The wish "home value at most $450,000" is cancelled
+"Somewhere warmer, please." The wish "population at least 100,000" is still wanted
+"Texas is fine after all." The wish "not in Texas" is cancelled
+"Scrap all that and start again." The wish "in Oregon" is cancelled
+"My wife says no snow. Keep the budget." The wish "two-bedroom rent at most $1,500" is still wanted
+"Size doesn't matter any more." The wish "population at most 80,000" is cancelled
+"Size doesn't matter any more." The wish "a dry climate" is still wanted
+""",
+)

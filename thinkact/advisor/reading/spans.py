@@ -1,0 +1,91 @@
+"""A request's sentences, and the words round a number or a place in it."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from thinkact.util.text import shorten
+
+QUOTE_LENGTH = 110
+
+_SENTENCE_END = re.compile(r"(?<!\b[SFM]t\.)(?<!\bvs\.)(?<!\b[A-Z]\.)(?<=[.!?])\s+|;\s+|$")
+_BULLET = re.compile(r"\s*(?:[-*•+]|\d{1,2}[.)])\s+")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    start: int
+    end: int
+    heading: str
+    """What its list stands under, such as "Don't care:"."""
+
+
+@dataclass(frozen=True)
+class Span:
+    request: str
+    start: int
+    end: int
+
+    @property
+    def words(self) -> str:
+        return self.request[self.start : self.end]
+
+    @property
+    def sentence(self) -> Sentence:
+        return next(s for s in reversed(sentences(self.request)) if s.start <= self.start)
+
+    @property
+    def before(self) -> str:
+        return self.request[max(self.sentence.start, self.start - 200) : self.start]
+
+    @property
+    def after(self) -> str:
+        return self.request[self.end : min(self.sentence.end, self.end + 200)]
+
+    @property
+    def quote(self) -> str:
+        """Enough of its sentence for the person to know it again."""
+        whole = self.before + self.words + self.after
+        if len(whole) <= QUOTE_LENGTH:
+            return whole.rstrip(".")
+        return (_last(self.before, 8) + self.words + _first(self.after, 6)).strip(" .,")
+
+    @property
+    def context(self) -> str:
+        """Its sentence, as the model is shown it. A terse one comes with a neighbour."""
+        sentence, before, after = self.sentence, self.before, self.after
+        if len((before + after).split()) < 4 and not sentence.heading:
+            around = sentences(self.request)
+            if index := around.index(sentence):
+                before = _last(self.request[around[index - 1].start : sentence.start], 10) + before
+            elif len(around) > 1:
+                after = self.request[self.end : around[1].end]
+        return one_line(f"{sentence.heading} {_last(before, 30)}{self.words}{_first(after, 22)}")
+
+
+@lru_cache(maxsize=16)
+def sentences(request: str) -> list[Sentence]:
+    found, heading = [], ""
+    for line in re.finditer(r"[^\n]*\S", request):
+        bullet = _BULLET.match(line[0])
+        heading, start = heading if bullet else "", line.start() + (bullet.end() if bullet else 0)
+        for end in _SENTENCE_END.finditer(request, start, line.end()):
+            if end.start() > start:
+                found.append(Sentence(start, end.start(), heading))
+            start = end.end()
+        if found and line[0].rstrip("*").endswith(":"):
+            heading = shorten(request[found[-1].start : found[-1].end], 60)
+    return found
+
+
+def one_line(text: str) -> str:
+    """As the model is shown it: with no emphasis marks, and nothing that would end the quotation."""
+    return " ".join(text.replace("*", "").replace('"', "'").split())
+
+
+def _first(text: str, words: int) -> str:
+    return "".join(re.findall(r"\s*\S+", text)[:words])
+
+
+def _last(text: str, words: int) -> str:
+    return "".join(re.findall(r"\S+\s*", text)[-words:])
