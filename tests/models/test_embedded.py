@@ -25,6 +25,7 @@ from thinkact.models.embedded.weights import find_weights
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SYSTEM = "You answer questions about geography. Keep each answer to one short sentence. " * 3
+PAIRS = [("dog", "apple"), ("cat", "pear"), ("cow", "banana")]
 QUESTION = ("user", "What is the capital of France?")
 
 
@@ -105,6 +106,19 @@ def test_an_action_ends_at_its_closing_bracket(model):
 def test_the_longest_moves_are_accepted(model):
     moves = [AllowedAction("A", length=1000), AllowedAction("B", length=1), AllowedAction("C", length=5000)]
     assert ask(model, grammar=reply_grammar(moves, "sometimes")).text.startswith('{"type": "')
+
+
+def test_it_gives_the_odds_of_labels_that_share_their_first_words(model):
+    examples = "".join(
+        f"{animal} is a kind of animal\n{fruit} is a kind of fruit\n" for animal, fruit in PAIRS
+    )
+    labels = [" a kind of animal", " a kind of fruit", " a kind", " unknown"]
+    first, second = (
+        model.classify("Say what each is.", examples, f"{x} is", labels) for x in ("horse", "mango")
+    )
+    assert (next(iter(first.odds)), next(iter(second.odds))) == (labels[0], labels[1])
+    assert 0.5 < sum(second.odds.values()) <= 1.001
+    assert second.usage["input_tokens"] - second.usage["cached_tokens"] < 12 < first.usage["input_tokens"]
 
 
 def test_quoted_control_tokens_stay_text(model):
@@ -260,7 +274,9 @@ def hub(files):
         )
         patch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
         patch.setattr(hf_api.api, "endpoint", url)
-        patch.setattr("thinkact.models.embedded.model.FALLBACK", "owner/fallback/small.gguf")
+        patch.setattr(
+            embedded, "CHOICES", (embedded.FIRST_CHOICE, "owner/fallback/small.gguf", "owner/last/small.gguf")
+        )
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
@@ -327,3 +343,13 @@ def test_local_falls_back_with_a_notice_and_then_leaves_the_hub_alone(gguf, tmp_
         server.requests.clear()
         assert "Paris" in ask(load_model("local")).text
         assert not server.requests
+
+
+def test_the_last_resort_gives_way_once_a_better_model_can_be_had(gguf, caplog):
+    with hub({"owner/last/small.gguf": gguf}) as server:
+        ask(load_model("local"), max_tokens=1)
+        assert "Using owner/last in place of" in caplog.text
+        restart()
+        server.files["owner/fallback/small.gguf"] = gguf
+        ask(load_model("local"), max_tokens=1)
+        assert "Using owner/fallback in place of" in caplog.text

@@ -13,6 +13,8 @@ from thinkact.advisor.units import DOLLARS, NO_UNIT, PERCENT, TIMES
 _LINK = re.compile(r"(?:\b[a-z]+://|\bwww\.)[^\s<>\"\]]+|(?<=\]\()[^\s<>\"\]]+", re.I)
 _YEARLY = re.compile(r" ?(\w+ )?((a|per|each|every|/) ?(year|yr)|annually|yearly)")
 _MONTHLY = re.compile(r" ?((a|per|each|every|/) ?(month|mo)|monthly)")
+# "30% of your pay is $1,700" takes a share, and claims only the result.
+_PREMISE = re.compile(r" (rule|guideline)|[^.;]{,50}? (is|=|comes to|would be|allows) (about |roughly )?\$")
 _PARTS = {"half": 1 / 2, "halv": 1 / 2, "third": 1 / 3, "quarter": 1 / 4}
 MAX_OPERANDS = 40
 
@@ -78,8 +80,8 @@ def _from_their_own(own: list[Amount], shares: list[float], claim: Claim) -> Ite
         yield from (value * 2080 for value in sums if value < 200)  # an hourly wage
     elif claim.amount.unit == PERCENT:
         yield from (100 * a * months / b for a, b in permutations(sums, 2) for months in (1, 12) if b)
-        if re.search(r"(?i)\b(rule|guideline|usual)\b", claim.sentence):
-            yield 30  # the customary share of pay for rent
+        if _PREMISE.match(claim.after):
+            yield claim.amount.value
 
 
 def _gaps_between(quoted: list[Amount], claim: Claim) -> list[float]:

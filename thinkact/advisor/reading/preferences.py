@@ -29,7 +29,7 @@ def read_wishes(judge: Judge, reading: Reading, request: str, cost: str, pick: s
             if pick and not index and label in wishes.MEASURED and _COMPARATIVE.search(text):
                 relative = _relative(label, cost, strictly=True).format(pick)
                 clause += f"; {relative}" * is_valid(relative)
-            _add_unless_settled(reading, clause, quote)
+            _add_unless_settled(reading, clause, quote, span.words)
 
 
 def read_comparison(judge: Judge, reading: Reading, places: Places, cost: str) -> None:
@@ -62,6 +62,8 @@ def _clause(label: str, text: str, quote: str, request: str, reading: Reading, c
         )
     if label in wishes.MEASURED:
         return _measured(label, cost) + " x1.3" * bool(cues.MUST.search(text))
+    if label == wishes.MIDDLING:  # as a limit, it needs their very word
+        return "population >= 75000; population <= 600000" * bool(re.search(r"(?i)\bmid|\bmedi", text))
     jobs = [job for *_, job in occupations_in(text) or occupations_in(request)[:1]]
     if label == wishes.WORK:
         return "; ".join(f"high jobs({job})" for job in jobs[:2]) or "high job_growth_percent"
@@ -71,11 +73,15 @@ def _clause(label: str, text: str, quote: str, request: str, reading: Reading, c
     return wishes.COMPOSED.get(label) or f"research {quote.replace(';', ',')}"
 
 
-def _add_unless_settled(reading: Reading, clause: str, quote: str) -> None:
-    """A measure's first wish stands, and a size in figures outranks one in words."""
+def _add_unless_settled(reading: Reading, clause: str, quote: str, sentence: str) -> None:
+    """A measure's first wish stands. A limit in figures outranks the words beside it, and any on size."""
     query, new = reading.query, parse_query(clause)
-    is_sized = any(limit.measure == "population" for limit in query.limits)
-    settled = {*(wish.measure for wish in query.preferences), *["population"] * is_sized}
+    settled = {wish.measure for wish in query.preferences}
+    for limit in query.limits:
+        if limit.measure == "population" or (
+            reading.quote_for(limit.clause) in sentence and not limit.of_city
+        ):
+            settled.add(limit.measure)
     found: list[Limit | Preference] = [*new.limits, *new.preferences]
     for wish in found:
         if wish.measure not in settled:

@@ -5,7 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from thinkact.advisor.reading.spans import Span
-from thinkact.advisor.units import DOLLARS, NO_UNIT, PERCENT, SCALES, UNITS, Unit, unit_named
+from thinkact.advisor.units import (
+    CELSIUS,
+    DEGREES,
+    DOLLARS,
+    FAHRENHEIT,
+    NO_UNIT,
+    PERCENT,
+    SCALES,
+    UNITS,
+    Unit,
+    unit_named,
+)
 from thinkact.util.numbers import number_readings
 
 PEOPLE, DAYS = Unit("people"), Unit("days")
@@ -43,6 +54,7 @@ _COUNTED = {
     r"people|ppl|persons|personas|residents|(?:in)?habitante?s|souls|folks|pop|population": PEOPLE,
     r"(?:\w+ )?(?:days|nights|días)": DAYS,
 }
+_CELSIUS = re.compile(r"(?i)celsius|cent[ií]grad|°c|grados")
 _UNIT = "|".join([*UNITS, *_COUNTED])
 _QUANTITY = re.compile(
     rf"(?:(?<=US)|(?<![\w.$'/-]))(?! )(?P<first>{_AMOUNT})"
@@ -83,6 +95,8 @@ def find_quantities(request: str) -> Iterator[Quantity]:
             name, position = "", match.start("unit") - 1
         counted = (unit for names, unit in _COUNTED.items() if re.fullmatch(names, name, re.I))
         unit = DOLLARS if "$" in match[0] else next(counted, unit_named("inch" if name == "in" else name))
+        if unit == DEGREES:
+            unit = CELSIUS if _CELSIUS.search(request) and values[-1] < 45 else FAHRENHEIT
         if (
             unit == NO_UNIT
             and values[-1] < 1

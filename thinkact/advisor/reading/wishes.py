@@ -32,11 +32,10 @@ COMPOSED = {
     "a faith community": "research places of worship",
     "a lake or river": "research lakes and rivers",
     "four seasons": "low january_mean_f x0.3; low july_mean_f x0.3",
-    "a mid-sized city": "population >= 75000; population <= 600000",
 }
-WORK, PAY = "work in their field", "pay that goes far"
+MIDDLING, WORK, PAY = "a mid-sized city", "work in their field", "pay that goes far"
 # Any label with no clauses of its own is researched in the person's words.
-LABELS = [*MEASURED, *COMPOSED, "a state law", "a medical specialist", WORK, PAY, "something else"]
+LABELS = [*MEASURED, *COMPOSED, MIDDLING, "a state law", "a medical specialist", WORK, PAY, "something else"]
 _QUESTION = replace(WISH, instruction=WISH.instruction + ", ".join(LABELS))
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from thinkact.errors import InputError, ModelError
 from thinkact.models.base import one_line
 from thinkact.util.environment import cache_folder
+from thinkact.util.lock import locked
 
 log = logging.getLogger("thinkact")
 
@@ -40,23 +41,18 @@ class Weights:
         return self.path
 
     def _fetch_once(self) -> None:
-        from filelock import FileLock, Timeout
-
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        lock, scratch = FileLock(self.path.with_suffix(".lock")), self.path.with_suffix(".partial")
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            log.warning("Waiting for another process to download %s.", self.repo)
-            lock.acquire()
-        try:
-            if not self.path.exists():
-                shutil.rmtree(scratch, ignore_errors=True)  # left by a process that was killed
-                make = self._convert if _SMOLLM.fullmatch(self.repo) else self._download
-                make(scratch).replace(self.path)
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
-            lock.release()
+        scratch, notice = (
+            self.path.with_suffix(".partial"),
+            f"Waiting for another process to get {self.repo}.",
+        )
+        with locked(self.path.with_suffix(".lock"), notice=notice):
+            try:
+                if not self.path.exists():
+                    shutil.rmtree(scratch, ignore_errors=True)  # left by a process that was killed
+                    make = self._convert if _SMOLLM.fullmatch(self.repo) else self._download
+                    make(scratch).replace(self.path)
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
 
     def _download(self, folder: Path) -> Path:
         from thinkact.models.embedded import hub
