@@ -1,4 +1,4 @@
-"""The routes that thinkact adds to a server: the page at /app, behind the guard."""
+"""The routes that thinkact adds to a server: the page at /app, and what it reads, behind the guard."""
 
 import asyncio
 import logging
@@ -6,8 +6,9 @@ import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import Annotated
 
-from fastapi import FastAPI, Response
+from fastapi import Depends, FastAPI, Header, HTTPException, Response
 from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
 
 from thinkact.advisor.query.wishes import Query
@@ -15,7 +16,8 @@ from thinkact.advisor.ranking.rank import matches
 from thinkact.errors import ThinkactError
 from thinkact.models import load_model
 from thinkact.models.embedded import model as embedded
-from thinkact.server.access import allowed_origins, users_by_token
+from thinkact.server import explore
+from thinkact.server.access import allowed_origins, user_of, users_by_token
 from thinkact.server.origins import OriginCheck
 from thinkact.util.environment import default_model
 
@@ -38,9 +40,21 @@ async def warmed_up(_: FastAPI) -> AsyncIterator[None]:
     yield
 
 
-app = FastAPI(openapi_url=None, lifespan=warmed_up)
 # Read now, so that a wrong setting stops the server. Aegra would go on without an auth module that fails.
-app.add_middleware(OriginCheck, origins=allowed_origins(), has_tokens=bool(users_by_token()))
+_USERS = users_by_token()
+
+
+async def signed_in(authorization: Annotated[str, Header()] = "") -> str | None:
+    """The caller's name, on a server with tokens. A host checks tokens only on its own routes."""
+    name = user_of(authorization, _USERS)
+    if _USERS and name is None:
+        raise HTTPException(401, "Send your token as `Authorization: Bearer TOKEN`.")
+    return name
+
+
+app = FastAPI(openapi_url=None, lifespan=warmed_up)
+app.add_middleware(OriginCheck, origins=allowed_origins(), has_tokens=bool(_USERS))
+app.include_router(explore.router, dependencies=[Depends(signed_in)])
 
 
 @app.get("/")
@@ -58,6 +72,11 @@ async def status() -> dict[str, bool]:
     """Whether a question would have to wait for the embedded model to load."""
     is_embedded = default_model().partition(":")[0] == "local"
     return {"model_loaded": not is_embedded or embedded.is_loaded()}
+
+
+@app.get("/app/user")
+async def user(name: Annotated[str | None, Depends(signed_in)]) -> dict[str, str | None]:
+    return {"name": name}
 
 
 @app.get("/app/{name:path}")

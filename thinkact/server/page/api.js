@@ -1,76 +1,117 @@
-// The standard LangGraph server API.
+// The standard LangGraph server API, and thinkact's own read-only routes.
 
 const ROOT = new URL("..", import.meta.url);
-const TOKEN = "thinkact-token";
+export const TOKEN = "thinkact-token";
+
+/** A server's own words are for programmers. Only a 400 from our routes is written for the person. */
+const REFUSALS = /** @type {Record<number, string>} */ ({
+  0: "The server cannot be reached. Check your connection, and that it is still running.",
+  401: "Sign in first.",
+  403: "The server does not allow that from here.",
+  404: "That conversation is no longer here.",
+  409: "This conversation was busy with another question, perhaps from another tab.",
+  413: "That is too long for the server.",
+  429: "The server is too busy just now.",
+});
 
 export class ApiError extends Error {
-  /** @param {string} message @param {number} status 0 if the server was not reached */
-  constructor(message, status) {
-    super(message);
+  /** @param {number} status 0 if the server was not reached @param {string} [reason] */
+  constructor(status, reason) {
+    super(reason ?? REFUSALS[status] ?? `The server could not do that (error ${status}).`);
     this.status = status;
   }
 }
 
-export const token = {
-  get: () => localStorage.getItem(TOKEN),
-  set: (/** @type {string} */ value) => localStorage.setItem(TOKEN, value),
-  forget: () => localStorage.removeItem(TOKEN),
-};
+/** @param {unknown} error */
+export const statusOf = (error) => (error instanceof ApiError ? error.status : undefined);
 
 /** @param {string} path @param {object} [body] */
 async function request(path, body, method = body ? "POST" : "GET") {
   const headers = new Headers({ "Content-Type": "application/json" });
-  if (token.get()) headers.set("Authorization", `Bearer ${token.get()}`);
+  const token = localStorage.getItem(TOKEN);
+  if (token) headers.set("Authorization", `Bearer ${token}`);
   const response = await fetch(new URL(path, ROOT), { method, headers, body: JSON.stringify(body) }).catch(
-    () => {
-      throw new ApiError("The server cannot be reached. Check that it is still running.", 0);
-    },
+    () => Promise.reject(new ApiError(0)),
   );
   if (response.ok) return response;
-  const { detail, message } = await response.json().catch(() => ({}));
-  const reason = [detail, message].find((text) => typeof text === "string");
-  throw new ApiError(reason ?? `The server answered with error ${response.status}.`, response.status);
+  if (response.status === 401) dispatchEvent(new Event("unauthorized"));
+  const isOurs = response.status === 400 && path.startsWith("app/");
+  const { detail, message } = isOurs ? await response.json() : { detail: undefined, message: undefined };
+  throw new ApiError(response.status, detail ?? message);
 }
 
 /** @param {string} path @param {object} [body] */
 async function json(path, body) {
-  return (await request(path, body)).json();
+  return (await request(path, body)).json().catch(() => Promise.reject(new ApiError(0)));
 }
 
 /** @returns {Promise<boolean>} */
 export const isModelLoaded = async () => (await json("app/status")).model_loaded;
 
-/** @returns {Promise<Thread[]>} */
-export const listThreads = () => json("threads/search", { metadata: { from: "page" }, limit: 200 });
+/** @returns {Promise<string | null>} Null on a server without tokens. */
+export const userName = async () => (await json("app/user")).name;
+
+/** @returns {Promise<Measure[]>} */
+export const measures = () => json("app/cities/measures");
+
+/** @param {string} query @returns {Promise<Details>} */
+export const ranking = (query) => json("app/cities/ranking", { query });
+
+/** @param {string} query @returns {Promise<Place[]>} The best first. */
+export const matches = (query) => json("app/cities/matches", { query });
+
+/** @param {string} query @param {string[]} names @returns {Promise<CityReport>} */
+export const report = (query, names) => json("app/cities/report", { query, names });
+
+/** @param {string} query @param {string} measure @returns {Promise<Spread>} */
+export const spread = (query, measure) => json("app/cities/spread", { query, measure });
+
+/** @param {string} kind @param {string} text @returns {Promise<{exact: string | null, close: string[]}>} */
+export const names = (kind, text) => json("app/cities/names", { kind, text });
+
+/** @param {number} offset @param {number} limit @returns {Promise<Thread[]>} */
+export function listThreads(offset, limit) {
+  const page = { offset, limit, sort_by: "updated_at", sort_order: "desc" };
+  // LangGraph's server sends every thread's whole state unless given `select`, which Aegra refuses.
+  return json("threads/search", { ...page, select: ["thread_id", "updated_at", "metadata"] }).catch(
+    (error) => (statusOf(error) === 422 ? json("threads/search", page) : Promise.reject(error)),
+  );
+}
 
 /** @param {string} title @returns {Promise<Thread>} */
 export const createThread = (title) => json("threads", { metadata: { from: "page", title } });
 
+/** @param {string} thread @returns {Promise<Thread>} */
+export const readThread = (thread) => json(`threads/${thread}`);
+
+/** @param {string} thread @param {Thread["metadata"]} metadata */
+export const noteOnThread = (thread, metadata) => request(`threads/${thread}`, { metadata }, "PATCH");
+
 /** @param {string} thread */
 export const deleteThread = (thread) => request(`threads/${thread}`, undefined, "DELETE");
 
-/** @param {string} thread @returns {Promise<Values>} */
-export const readValues = async (thread) => (await json(`threads/${thread}/state`)).values ?? {};
+/** @param {string} thread @returns {Promise<Snapshot>} */
+export const readState = (thread) => json(`threads/${thread}/state`);
 
-/** @param {string} thread @returns {Promise<{run_id: string, status: string, error_message?: string} | undefined>} */
-export const latestRun = async (thread) => (await json(`threads/${thread}/runs?limit=1`))[0];
+/** @param {string} thread @returns {Promise<Run[]>} The newest first. */
+export const latestRuns = (thread) => json(`threads/${thread}/runs?limit=20`);
 
 /** @param {string} thread @param {string} run */
 export const cancelRun = (thread, run) => request(`threads/${thread}/runs/${run}/cancel?wait=1`, {});
 
-/** Starts a run, which goes on if the page is closed, and yields its events.
- * @param {string} thread @param {string} question @returns {AsyncGenerator<{event: string, data: any}>} */
-export async function* streamRun(thread, question) {
+/** Starts a run, which goes on if the page is closed, and yields its events until it ends or the line breaks.
+ * @param {string} thread @param {Message[]} messages @returns {AsyncGenerator<{event: string, data: any}>} */
+export async function* streamRun(thread, messages) {
   const { body } = await request(`threads/${thread}/runs/stream`, {
     assistant_id: "agent",
-    input: { question },
-    stream_mode: ["updates"],
+    input: { messages },
+    stream_mode: ["updates", "custom", "messages-tuple"],
     multitask_strategy: "reject",
     on_disconnect: "continue",
   });
   if (!body) return;
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-  const next = () => reader.read().catch(() => ({ value: undefined })); // the caller then polls
+  const next = () => reader.read().catch(() => ({ value: undefined }));
   let [rest, event] = ["", ""];
   try {
     for (let { value } = await next(); value !== undefined; { value } = await next()) {

@@ -1,154 +1,203 @@
-// What was understood, as chips. A change is sent as `Cities[clause; ...]`, which any model takes exactly.
+// What was understood, as chips, each with the words that it came from. They can be changed, added and restored.
 
-import { h, icon } from "./dom.js";
+import { catalogue } from "./catalogue.js";
+import { button, h, icon, iconButton, refill } from "./dom.js";
+import { editor, isEditable } from "./editor.js";
+import { caption, withClause } from "./wishes.js";
 
-const COMPARISONS = { "<=": "at most", "<": "under", ">=": "at least", ">": "over" };
-const WEIGHTS = { " x0.5": "matters a little", "": "matters", " x2": "matters a lot" };
+/**
+ * @typedef {object} Ranker
+ * @property {() => string} query
+ * @property {(query: string) => Promise<void>} change Ranks by it, and keeps it in the thread.
+ * @property {(query: string, report: (outcome: Details | Error) => void) => unknown} tryOut Only ranks by it.
+ * @property {() => unknown} endTrial
+ */
 
-/** @param {Details} details */
-function wishesOf({ limits = [], preferences = [], other_wishes = [] }) {
-  return [...limits, ...preferences, ...other_wishes];
-}
+export class Chips {
+  element = h("div", { class: "wishes", role: "group", "aria-label": "Your wishes" });
+  /** @type {import("./answer.js").View | undefined} */
+  #view;
+  /** @type {HTMLElement | null} The editor or the catalogue. */
+  #panel = null;
+  /** The measure whose chip should have the focus once the chips are drawn again. */
+  #focused = "";
 
-/** A question as the person should see it: a change to the chips is put in words.
- * @param {string} question @param {Details} before @param {Details} [after] */
-export function inWords(question, before, after = {}) {
-  const clauses = question.match(/^Cities\[(.*)\]$/s)?.[1].split("; ");
-  const earlier = wishesOf(before);
-  const gone = earlier.filter(({ clause }) => !clauses?.includes(clause));
-  if (!clauses || gone.length !== 1) return question;
-  const [{ text }] = gone;
-  const added = clauses.find((sent) => sent !== "any" && !earlier.some(({ clause }) => clause === sent));
-  if (!added) return `Leave out “${text}”`;
-  const now = wishesOf(after).find((wish) => !earlier.some(({ clause }) => clause === wish.clause));
-  return `Change “${text}”${now ? ` to “${caption(now)}”` : ""}`;
-}
+  /** @param {Ranker} ranker */
+  constructor(ranker) {
+    this.ranker = ranker;
+  }
 
-/** @param {Wish} wish */
-function weightOf({ direction, clause }) {
-  return (direction && clause.match(/ x[\d.]+$/)?.[0]) || "";
-}
+  /** Where it is on the screen, if the person is working in it. */
+  get top() {
+    return this.element.matches(":focus-within, :hover") ? this.element.getBoundingClientRect().top : null;
+  }
 
-/** @param {Wish} wish */
-function caption(wish) {
-  const weight = Number(weightOf(wish).slice(2) || 1);
-  return wish.text + (weight > 1 ? " (matters a lot)" : weight < 1 ? " (matters a little)" : "");
-}
-
-/** @param {string} label @param {Record<string, string>} choices @param {string | undefined} chosen */
-function select(label, choices, chosen) {
-  const options = Object.entries(choices).map(([value, words]) =>
-    h("option", { value, selected: value === chosen }, words),
-  );
-  return h("select", { "aria-label": label }, options);
-}
-
-/** The controls that correct a wish, and the clause that they now spell. Null if it can only be removed.
- * @param {Wish} wish @returns {{fields: HTMLElement[], clause: () => string} | null} */
-function controls(wish) {
-  const { measure, op, value, direction } = wish;
-  if (direction) {
-    const way = select(
-      "Direction",
-      { high: "the higher the better", low: "the lower the better" },
-      direction,
+  /** @param {import("./answer.js").View} view */
+  show(view) {
+    this.#view = view;
+    const { details, isLive, quotes, removed, background } = view;
+    if (this.#panel && isLive) return;
+    this.#panel = null;
+    const groups = [details.limits, details.preferences, details.other_wishes].map((wishes = []) =>
+      wishes.map((wish) => ({ ...wish, quote: wish.quote || quotes.get(wish.clause) })),
     );
-    const weight = select("Importance", { [weightOf(wish)]: "as it is", ...WEIGHTS }, weightOf(wish));
-    return { fields: [way, weight], clause: () => `${way.value} ${measure}${weight.value}` };
-  }
-  if (typeof value === "number") {
-    const comparison = select("Comparison", COMPARISONS, op);
-    const amount = h("input", { type: "number", step: "any", required: true, value, "aria-label": "Amount" });
-    return {
-      fields: [comparison, amount],
-      clause: () => `${measure} ${comparison.value} ${amount.valueAsNumber}`,
-    };
-  }
-  if (Array.isArray(value)) {
-    const side = select("Comparison", { in: "is one of", "not in": "is none of" }, op);
-    const names = h("input", {
-      required: true,
-      pattern: "[^;\\[\\]]+",
-      value: value.join(" or "),
-      "aria-label": "Names",
-    });
-    return {
-      fields: [side, names],
-      clause: () => `${measure} ${side.value} ${names.value.trim().replaceAll(" or ", " | ")}`,
-    };
-  }
-  return null;
-}
-
-/** @param {Details} details @param {(question: string) => void} ask */
-export function chips(details, ask) {
-  const wishes = wishesOf(details);
-  if (!wishes.length) return null;
-  const editing = h("div");
-
-  /** @param {Wish} wish @param {string} clause Empty to remove it. */
-  function change(wish, clause) {
-    const clauses = wishes.map((other) => (other === wish ? clause : other.clause)).filter(Boolean);
-    ask(`Cities[${clauses.join("; ") || "any"}]`);
-  }
-
-  /** @param {Wish} wish @param {HTMLElement} opener */
-  function edit(wish, opener) {
-    const { fields, clause } = /** @type {NonNullable<ReturnType<typeof controls>>} */ (controls(wish));
-    const unchanged = clause();
-    const label = details.table?.find(({ measure }) => measure === wish.measure)?.label;
-    const close = () => {
-      form.remove();
-      opener.focus();
-    };
-    const form = h(
-      "form",
-      { class: "editor", "aria-label": `Change ${wish.text}` },
-      h("b", { class: "sentence" }, label ?? wish.measure?.replaceAll("_", " ")),
-      fields,
-      h("button", { class: "primary" }, "Apply"),
-      h("button", { type: "button", onclick: close }, "Cancel"),
+    const clauses = groups.flat().map(({ clause }) => clause);
+    const unused = background.filter((one) => !one.clauses.some(({ clause }) => clauses.includes(clause)));
+    const key = groups.map((wishes) => wishes.map(({ clause, text, quote }) => [clause, text, quote]));
+    const hadFocus = this.element.contains(document.activeElement);
+    refill(this.element, [key, isLive, removed.map(({ clause }) => clause), unused], () =>
+      [
+        ["Must have", "Would like", "Also"].map((name, index) =>
+          group(
+            name,
+            index ? "" : "limits",
+            groups[index].map((wish) => this.#chip(wish, isLive)),
+          ),
+        ),
+        isLive && this.#adder(),
+        isLive &&
+          group(
+            "Removed",
+            "control",
+            removed.map((wish) => this.#removed(wish)),
+          ),
+        group(
+          "Taken as background",
+          "",
+          unused.map((one) => this.#background(one, isLive)),
+        ),
+      ].flat(),
     );
-    form.onkeydown = ({ key }) => void (key === "Escape" && close());
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      close();
-      if (clause() !== unchanged) change(wish, clause());
+    if (!hadFocus || this.element.contains(document.activeElement)) return;
+    const same = [...this.element.querySelectorAll("button")].find(
+      (one) => one.dataset.measure === this.#focused,
+    );
+    (same ?? this.element.querySelector("button.add"))?.focus({ preventScroll: true });
+  }
+
+  /** @param {string} old @param {string} now */
+  #change(old, now) {
+    this.#close();
+    this.ranker.change(withClause(this.ranker.query(), old, now));
+  }
+
+  /** @param {Wish} wish @param {boolean} isLive */
+  #chip(wish, isLive) {
+    const words = h(
+      "span",
+      {},
+      h("span", { class: "sentence" }, caption(wish)),
+      wish.quote && h("q", { title: wish.quote }, wish.quote),
+    );
+    const opener = button(
+      { class: "words", "data-measure": wish.measure, "aria-expanded": "false" },
+      h("span", { class: "unseen" }, "Change "),
+      words,
+      icon("edit"),
+    );
+    opener.onclick = () => this.#toggle(opener, () => this.#editor(wish));
+    const remove = () => {
+      this.#focused = "";
+      this.#change(wish.clause, "");
     };
-    editing.replaceChildren(form);
-    (form.querySelector("input") ?? fields[0]).focus();
+    return h(
+      "li",
+      {},
+      h(
+        "div",
+        { class: "chip" },
+        isLive && isEditable(wish) ? opener : h("span", { class: "words" }, words),
+        isLive && iconButton("close", `Remove ${wish.text}`, remove),
+      ),
+    );
   }
 
   /** @param {Wish} wish */
-  function chip(wish) {
-    const button = (
-      /** @type {string} */ verb,
-      /** @type {string} */ symbol,
-      /** @type {() => void} */ onclick,
-    ) =>
-      h(
-        "button",
-        { type: "button", "aria-label": `${verb} ${wish.text}`, title: verb, onclick },
-        icon(symbol),
-      );
-    const opener = button("Change", "edit", () => edit(wish, opener));
-    return h(
-      "li",
-      { class: details.limits?.includes(wish) ? "chip limit" : "chip" },
-      h("span", { class: "sentence" }, caption(wish)),
-      controls(wish) && opener,
-      button("Remove", "close", () => change(wish, "")),
-    );
+  #removed({ text, clause }) {
+    const onclick = () => this.#change("", clause);
+    const words = [
+      h("span", { class: "unseen" }, "Restore "),
+      h("span", { class: "sentence" }, text),
+      icon("undo"),
+    ];
+    return h("li", {}, h("div", { class: "chip out" }, button({ class: "words", onclick }, words)));
   }
 
-  const group = (/** @type {string} */ name, /** @type {Wish[]} */ members = []) =>
-    members.length > 0 && h("div", {}, h("h3", {}, name), h("ul", {}, members.map(chip)));
-  return h(
-    "div",
-    { class: "wishes" },
-    group("Must have", details.limits),
-    group("Would like", details.preferences),
-    group("Also", details.other_wishes),
-    editing,
-  );
+  /** @param {Background} background @param {boolean} isLive */
+  #background({ text, role, quote, clauses }, isLive) {
+    const limits = clauses.map(({ text, clause }) =>
+      button(
+        {
+          class: "control",
+          "aria-label": `Make it a limit: ${text}`,
+          onclick: () => this.#change("", clause),
+        },
+        icon("new"),
+        h("span", { class: "sentence" }, text),
+      ),
+    );
+    const words = h("span", {}, h("b", {}, text), ` · ${role}`, quote && h("q", { title: quote }, quote));
+    return h("li", { class: "background" }, words, isLive && h("div", { class: "offers" }, limits));
+  }
+
+  #adder() {
+    const opener = button({ class: "add", "aria-expanded": "false" }, icon("new"), "Add a wish");
+    const choose = (/** @type {Wish | string} */ chosen) =>
+      typeof chosen === "string" ? this.#change("", chosen) : this.#open(opener, this.#editor(chosen));
+    opener.onclick = () => this.#toggle(opener, () => catalogue(choose));
+    return h("div", { class: "control" }, opener);
+  }
+
+  /** @param {Wish} wish */
+  #editor(wish) {
+    const query = (/** @type {string} */ clause) => withClause(this.ranker.query(), wish.clause, clause);
+    this.#focused = wish.measure ?? "";
+    return editor(wish, query(""), {
+      tryOut: (clause, report) => this.ranker.tryOut(query(clause), report),
+      apply: (clause) => this.#change(wish.clause, clause),
+      cancel: () => this.#cancel(),
+    });
+  }
+
+  /** @param {HTMLElement} opener @param {() => HTMLElement} build */
+  #toggle(opener, build) {
+    if (opener.ariaExpanded === "true") this.#cancel();
+    else this.#open(opener, build());
+  }
+
+  /** @param {HTMLElement} opener @param {HTMLElement} panel */
+  #open(opener, panel) {
+    this.#close();
+    this.#panel = panel;
+    this.ranker.endTrial();
+    opener.ariaExpanded = "true";
+    (opener.closest("li") ?? opener.parentElement)?.append(panel);
+    panel.addEventListener("keydown", ({ key }) => key === "Escape" && this.#cancel());
+    const field =
+      panel.querySelector("input[type=number]") ?? panel.querySelector(".picker input, :checked, input");
+    if (field instanceof HTMLInputElement) {
+      field.focus({ preventScroll: true });
+      field.select();
+    }
+    panel.scrollIntoView({ block: "nearest" });
+  }
+
+  #close() {
+    const opener = /** @type {HTMLElement | null} */ (this.element.querySelector("[aria-expanded=true]"));
+    opener?.setAttribute("aria-expanded", "false");
+    opener?.focus({ preventScroll: true });
+    this.#panel?.remove();
+    this.#panel = null;
+  }
+
+  #cancel() {
+    this.#close();
+    this.ranker.endTrial();
+    if (this.#view) this.show(this.#view);
+  }
+}
+
+/** @param {string} name @param {string} kind @param {HTMLElement[]} items */
+function group(name, kind, items) {
+  return items.length > 0 && h("div", { class: kind }, h("h3", {}, name), h("ul", {}, items));
 }

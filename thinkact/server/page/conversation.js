@@ -1,160 +1,207 @@
-// One thread on the page: its past turns, and the run in progress.
+// One thread: sends its questions one at a time, and keeps them in step with the server.
 
 import * as api from "./api.js";
-import { h } from "./dom.js";
-import { Turn } from "./turn.js";
+import { newestOnly, reasonOf } from "./dom.js";
+import { causeOf, changedBy, hear, isUnderWay, newQuestion, questionsIn, usesModel } from "./questions.js";
 
 const LOADING = "Loading the model. The first time, it is downloaded, which can take a few minutes…";
+const POLL_MS = 1000;
 
 /**
  * @typedef {object} Listener
- * @property {(isBusy: boolean) => void} busy
+ * @property {() => void} changed
  * @property {(id: string) => void} created
- * @property {(turn: Turn) => void} answered
- * @property {() => void} grew
- * @property {(error: unknown) => void} failed
+ * @property {(text: string) => void} returned A question that needs a sign-in first.
+ * @property {(error: unknown) => void} lost The thread cannot be read.
  */
 
 export class Conversation {
-  element = h("div", { class: "turns" });
-  isBusy = false;
+  /** @type {Question[]} */
+  questions = [];
+  /** @type {string[]} The cities that were added to the comparison. */
+  pinned = [];
+  isCutOff = false;
+  /** @type {Question | null} The one whose events are arriving. */
+  #streaming = null;
+  /** @type {Set<string>} */
+  #stopping = new Set();
   #isOpen = true;
-  #isStopping = false;
-  /** @type {Result[]} */
-  #results = [];
+  #timer = 0;
+  #tabs = new BroadcastChannel("thinkact");
 
   /** @param {string} id Empty until the first question. @param {Listener} listener */
   constructor(id, listener) {
     this.id = id;
     this.listener = listener;
+    this.#tabs.onmessage = ({ data }) => data === this.id && this.sync();
   }
 
-  /** Shows what the server has, and follows a run that is still going. */
-  async load() {
-    const run = await api.latestRun(this.id);
-    const { results = [], asked, status } = await api.readValues(this.id);
-    const unanswered = !status && asked;
-    if (run && isRunning(run) && !unanswered) {
-      await pause(); // its question is not in the state yet
-      if (this.#isOpen) await this.load();
-      return;
-    }
-    for (const result of results) this.#finish(this.#begin(result.question), result);
-    if (unanswered) this.#run(this.#begin(unanswered), async () => null);
+  /** A change to the chips is kept in a moment, and holds nothing up. */
+  get isBusy() {
+    return this.questions.some((one) => isUnderWay(one) && (!changedBy(one) || usesModel(one)));
   }
 
-  /** The run, if there is one, goes on at the server. */
+  /** A run goes on at the server, and a change that still waits is sent. */
   close() {
     this.#isOpen = false;
+    this.#tabs.onmessage = null;
   }
 
-  /** @param {string} question */
-  ask = async (question) => {
-    if (this.isBusy) return;
-    this.element.querySelector(".turn:not(:has(.answer))")?.remove();
-    const turn = this.#begin(question);
-    turn.element.scrollIntoView({ block: "nearest" });
-    await this.#run(turn, () => this.#stream(turn));
-  };
-
-  async stop() {
-    this.#isStopping = true; // if the run has not begun yet, its first event brings us back here
-    const run = this.id && (await api.latestRun(this.id));
-    if (run && isRunning(run)) await api.cancelRun(this.id, run.run_id).catch(() => {}); // it may just have ended
+  /** @param {string} text @param {string} [changes] @param {Details} [details] */
+  ask(text, changes, details) {
+    if (changes) {
+      // The newest change holds all before it, and the model's words would be about the old wishes.
+      this.questions = this.questions.filter((one) => one.state !== "waiting");
+      if (this.isBusy) this.stop();
+    }
+    this.questions.push({ ...newQuestion(text, changes), details });
+    this.#next();
   }
 
-  /** @param {string} question */
-  #begin(question) {
-    const turn = new Turn(question, this.#results.findLast(({ details }) => details.headline)?.details ?? {});
-    this.element.append(turn.element);
-    return turn;
+  stop() {
+    for (const question of this.questions.filter(isUnderWay)) {
+      if (question.state === "waiting") question.state = "stopped";
+      else if (question.run) this.#cancel(question.run);
+      else this.#stopping.add(question.id);
+    }
+    this.#show();
   }
 
-  /** @param {Turn} turn @param {Result} result */
-  #finish(turn, result) {
-    // Only the latest chips say what the thread now asks for.
-    if (result.details.headline)
-      for (const old of this.element.querySelectorAll(".wishes :is(button, form)")) old.remove();
-    turn.finish(result, this.ask);
-    this.#results.push(result);
+  /** @param {string} name */
+  async togglePin(name) {
+    const others = this.pinned.filter((other) => other !== name);
+    const pinned = others.length < this.pinned.length ? others : [...others, name];
+    await api.noteOnThread(this.id, { pinned });
+    this.pinned = pinned;
+    this.#tabs.postMessage(this.id);
+    this.#show();
   }
 
-  /** @param {Turn} turn @param {() => Promise<string | null>} start Gives the run's error, if it has one. */
-  async #run(turn, start) {
-    this.#setBusy(true);
-    turn.say("Thinking…");
-    const retry = () => this.ask(turn.question);
+  /** Reads the thread, and goes on reading it while a run that is not streaming here is under way. */
+  sync = () => this.#sync(undefined);
+
+  #sync = newestOnly(async () => {
+    if (!this.id) return;
+    clearTimeout(this.#timer);
     try {
-      const ending = await this.#settle(turn, await start());
-      if (ending === null || typeof ending === "string") turn.fail(ending, retry);
-      else {
-        this.#finish(turn, ending);
-        if (this.#isOpen) this.listener.answered(turn);
+      await this.#read();
+      this.isCutOff = false;
+    } catch (error) {
+      const status = api.statusOf(error);
+      const mayMend = status === 0 || (status ?? 0) >= 500;
+      if (!mayMend || !this.questions.length) return this.#isOpen ? this.listener.lost(error) : undefined;
+      this.isCutOff = true;
+    }
+    this.#next();
+    const isWatching = this.questions.some((one) => one.state === "running" && one !== this.#streaming);
+    if (isWatching && this.#isOpen) this.#timer = setTimeout(this.sync, POLL_MS);
+  });
+
+  async #read() {
+    const wasStreaming = this.#streaming;
+    // The runs are read first: if one has ended, the state that is read after it is final.
+    const runs = await api.latestRuns(this.id);
+    const [snapshot, thread] = await Promise.all([api.readState(this.id), api.readThread(this.id)]);
+    const { pinned = [], failures = {} } = thread.metadata;
+    const known = new Map(this.questions.map((one) => [one.id, one]));
+    const questions = questionsIn(snapshot, runs).map((stored) => {
+      const mine = known.get(stored.id);
+      if (mine && (mine.result || [wasStreaming, this.#streaming].includes(mine)))
+        return Object.assign(mine, { reached: stored.reached });
+      if (stored.result) return stored;
+      const latestCause = stored.run === runs[0]?.run_id && thread.error ? causeOf(thread.error) : undefined;
+      const error = failures[stored.id] ?? stored.error ?? latestCause ?? (mine?.run && mine.error);
+      const state = failures[stored.id] ? "failed" : stored.state;
+      const steps = stored.steps.length ? stored.steps : (mine?.steps ?? []);
+      return { ...stored, state, error, steps, details: stored.details ?? mine?.details };
+    });
+    // What never reached the server stays, ahead of whatever was asked here after it.
+    let place = questions.length;
+    for (const mine of this.questions.toReversed()) {
+      const found = questions.findIndex(({ id }) => id === mine.id);
+      if (found >= 0) {
+        if (mine.run || mine.result) place = found;
+        continue;
+      }
+      if (mine.state === "running" && ![wasStreaming, this.#streaming].includes(mine))
+        mine.state = "unanswered";
+      questions.splice(place, 0, mine);
+    }
+    [this.questions, this.pinned] = [questions, pinned];
+
+    // The server keeps only its latest failure's cause.
+    const fresh = questions.filter(
+      (one) => one.state === "failed" && one.run && one.error && !failures[one.id],
+    );
+    const causes = Object.fromEntries(fresh.map(({ id, error }) => [id, `${error}`]));
+    if (fresh.length)
+      await api.noteOnThread(this.id, { failures: { ...failures, ...causes } }).catch(() => {});
+  }
+
+  #next() {
+    const isFree = !this.#streaming && !this.questions.some(({ state }) => state === "running");
+    const question = this.questions.find(({ state }) => state === "waiting");
+    if (isFree && question) this.#send(question);
+    this.#show();
+  }
+
+  /** @param {Question} question */
+  async #send(question) {
+    this.#streaming = Object.assign(question, { state: "running" });
+    try {
+      if (!this.id) {
+        this.id = (await api.createThread(question.text.slice(0, 120))).thread_id;
+        if (this.#isOpen) this.listener.created(this.id);
+      }
+      if (!question.text.startsWith("Cities[")) this.#showLoading(question).catch(() => {});
+      for await (const { event, data } of api.streamRun(this.id, this.#messagesFor(question))) {
+        hear(question, event, data);
+        if (event === "metadata") this.#tabs.postMessage(this.id);
+        if (question.run && this.#stopping.delete(question.id)) this.#cancel(question.run);
+        if (!this.#isOpen && !changedBy(question)) break; // a browser has few connections to spare
+        this.#show();
       }
     } catch (error) {
-      turn.fail(error instanceof Error ? error.message : `${error}`, retry);
-      this.listener.failed(error);
+      Object.assign(question, { state: "failed", error: reasonOf(error) });
+      if (api.statusOf(error) === 401 && this.#isOpen && !changedBy(question)) {
+        this.questions = this.questions.filter((other) => other !== question);
+        this.listener.returned(question.text);
+      }
     }
-    this.#setBusy(false);
+    this.#streaming = null;
+    this.#show();
+    await this.sync();
   }
 
-  /** @param {Turn} turn */
-  async #stream(turn) {
-    if (!this.id) {
-      this.id = (await api.createThread(turn.question.slice(0, 120))).thread_id;
-      if (this.#isOpen) this.listener.created(this.id);
-    }
-    this.#showLoading(turn).catch(() => {});
-    for await (const { event, data } of api.streamRun(this.id, turn.question)) {
-      if (!this.#isOpen) break;
-      if (event === "metadata" && this.#isStopping) this.stop();
-      if (event === "error") return data.message || data.error;
-      if (event !== "updates") continue;
-      for (const update of Object.values(data))
-        if (Array.isArray(update?.trajectory)) turn.add(update.trajectory);
-      this.listener.grew();
-    }
-    return null;
+  /** A question that was stopped before its run began goes along, since this one may build on it.
+   * @param {Question} question */
+  #messagesFor(question) {
+    const before = this.questions.slice(0, this.questions.indexOf(question));
+    const unheard = before
+      .slice(before.findLastIndex(({ reached }) => reached === "thread") + 1)
+      .filter((one) => one.state === "stopped" && !changedBy(one) && one.text !== question.text);
+    return [...unheard, question].map(({ id, text }) => ({ id, type: "human", content: text }));
   }
 
-  /** Waits for the run to end, which it has unless the page was reloaded or the stream broke.
-   * @param {Turn} turn @param {string | null} error What the stream said.
-   * @returns {Promise<Result | string | null>} Its result or error, or null if it was stopped. */
-  async #settle(turn, error) {
-    while (this.#isOpen) {
-      const run = await api.latestRun(this.id);
-      const { results = [], trajectory = [], status } = await api.readValues(this.id);
-      if (results.length > this.#results.length) return results[results.length - 1];
-      if (!status && !error) turn.add(trajectory.slice(turn.stepCount));
-      if (run?.status === "interrupted") return null;
-      // Aegra gives the cause with the run, and LangGraph's server in the stream.
-      if (!run || !isRunning(run)) return run?.error_message ?? error ?? "The run failed before its answer.";
-      await pause();
+  /** If it fails, the run has just ended or cannot be reached, and reading the thread shows which.
+   * @param {string} run */
+  #cancel(run) {
+    api.cancelRun(this.id, run).then(this.sync, this.sync);
+  }
+
+  /** @param {Question} question */
+  async #showLoading(question) {
+    const isWaiting = () => this.#isOpen && this.#streaming === question && !usesModel(question);
+    while (isWaiting() && !(await api.isModelLoaded())) {
+      question.activity ??= LOADING;
+      this.#show();
+      await new Promise((wake) => setTimeout(wake, POLL_MS));
     }
-    return null;
+    if (question.activity === LOADING) question.activity = undefined;
+    this.#show();
   }
 
-  /** @param {Turn} turn */
-  async #showLoading(turn) {
-    while (this.#isOpen && this.isBusy && !(await api.isModelLoaded()) && !turn.stepCount) {
-      turn.say(LOADING);
-      await pause();
-    }
-    if (!turn.stepCount) turn.say("Thinking…");
+  #show() {
+    if (this.#isOpen) this.listener.changed();
   }
-
-  /** @param {boolean} isBusy */
-  #setBusy(isBusy) {
-    [this.isBusy, this.#isStopping] = [isBusy, false];
-    if (this.#isOpen) this.listener.busy(isBusy);
-  }
-}
-
-/** @param {{status: string}} run */
-function isRunning({ status }) {
-  return status === "pending" || status === "running";
-}
-
-function pause() {
-  return new Promise((wake) => setTimeout(wake, 1000));
 }

@@ -1,158 +1,145 @@
 // Wires the page together. The address's fragment names the open conversation.
 
+import { checkAccount } from "./account.js";
 import * as api from "./api.js";
 import { Conversation } from "./conversation.js";
-import { byId, h, icon } from "./dom.js";
+import { byId, reasonOf } from "./dom.js";
+import { showHistory } from "./history.js";
 import { country } from "./map.js";
+import { changedBy, isUnderWay } from "./questions.js";
+import { hasShortlist, Turn } from "./turn.js";
+import { wishesOf } from "./wishes.js";
 
-const question = /** @type {HTMLTextAreaElement} */ (byId("question"));
-const signIn = /** @type {HTMLDialogElement} */ (byId("sign-in"));
-const drawer = /** @type {HTMLDialogElement} */ (byId("history"));
+const composer = /** @type {HTMLTextAreaElement} */ (byId("question"));
+/** @type {Map<string, Turn>} */
+const turns = new Map();
+let awaited = "";
 
 /** @type {import("./conversation.js").Listener} */
 const listener = {
-  busy(isBusy) {
-    const lostFocus = [document.body, byId("send"), byId("stop")].some(
-      (one) => one === document.activeElement,
-    );
-    byId("send").hidden = isBusy;
-    byId("stop").hidden = !isBusy;
-    document.body.classList.toggle("busy", isBusy);
-    if (lostFocus) focusQuestion();
+  changed: draw,
+  created: (id) => history.pushState(null, "", `#${id}`),
+  returned(text) {
+    composer.value = [text, composer.value].filter(Boolean).join("\n");
   },
-  created(id) {
-    history.pushState(null, "", `#${id}`);
-  },
-  answered({ element }) {
-    byId("announcer").textContent = `Answered. ${element.querySelector(".verdict, .prose")?.textContent}`;
-    element.scrollIntoView();
-  },
-  grew() {
-    const isNearTheEnd = document.body.scrollHeight - scrollY - innerHeight < 400;
-    if (isNearTheEnd) scrollTo(0, document.body.scrollHeight);
-  },
-  failed(error) {
-    if (!(error instanceof api.ApiError && error.status === 401) || signIn.open) return;
-    byId("refused").hidden = !api.token.get();
-    signIn.showModal();
+  lost(error) {
+    const status = api.statusOf(error);
+    const isGone = status === 404 || status === 422;
+    if (isGone || !conversation.questions.length) begin("");
+    if (status !== 401) byId("problem").textContent = reasonOf(isGone ? new api.ApiError(404) : error);
   },
 };
-
 let conversation = new Conversation("", listener);
 
-function focusQuestion() {
-  // On a phone, focus would bring up the keyboard over the answer.
-  if (matchMedia("(pointer: fine)").matches) question.focus({ preventScroll: true });
+/** Each question with its changes. One that got no answer gives way when it is tried again.
+ * @param {Question[]} questions */
+function grouped(questions) {
+  /** @type {Map<string, Question[]>} */
+  const groups = new Map();
+  for (const question of questions) {
+    const changed = groups.get(changedBy(question) ?? "");
+    if (changed) changed.push(question);
+    else groups.set(question.id, [question]);
+  }
+  const all = [...groups.values()];
+  return all.filter(([{ text, result, state }, change], index) => {
+    const isOver = result ? result.status === "refused" : state !== "running";
+    return change || !isOver || !all.slice(index + 1).some(([later]) => later.text === text);
+  });
 }
 
-/** @param {boolean} isEmpty */
-function setEmpty(isEmpty) {
+function draw() {
+  const { questions, isBusy, id } = conversation;
+  const isEmpty = !id && !questions.length;
+  const lostFocus = document.activeElement === byId(isBusy ? "send" : "stop");
   document.body.classList.toggle("empty", isEmpty);
-  question.placeholder = isEmpty
+  composer.placeholder = isEmpty
     ? "Your budget, the weather you like, who you want to be near…"
     : "Ask a follow-up…";
-}
+  [byId("send").hidden, byId("stop").hidden] = [isBusy, !isBusy];
+  if (lostFocus) focusComposer();
 
-/** @param {unknown} error */
-function report(error) {
-  listener.failed(error);
-  const { status, message } = /** @type {api.ApiError} */ (error);
-  const isGone = status === 404 || status === 422;
-  byId("problem").textContent =
-    status === 401 ? "" : isGone ? "That conversation is no longer here." : message;
-}
-
-async function open() {
-  const id = /^#[\da-f-]{36}$/.test(location.hash) ? location.hash.slice(1) : "";
-  conversation.close();
-  const opened = new Conversation(id, listener);
-  conversation = opened;
-  byId("conversation").replaceChildren(opened.element);
-  byId("problem").textContent = "";
-  drawer.close();
-  setEmpty(!id);
-  listener.busy(false);
-  try {
-    await (id ? opened.load() : api.listThreads()); // either one finds out whether a token is needed
-    opened.element.lastElementChild?.scrollIntoView();
-  } catch (error) {
-    if (opened !== conversation) return;
-    opened.id = "";
-    setEmpty(true);
-    report(error);
+  const groups = grouped(questions);
+  const live = questions.findLast((one) => hasShortlist(one) || isUnderWay(one));
+  const wishes = questions.flatMap(({ details }) => wishesOf(details ?? {}));
+  const quotes = new Map(wishes.flatMap(({ clause, quote }) => (quote ? [[clause, quote]] : [])));
+  for (const [key, turn] of turns)
+    if (!groups.some(([first]) => first.id === key) && turns.delete(key)) turn.element.remove();
+  const list = byId("conversation");
+  for (const [index, group] of groups.entries()) {
+    const isNew = !turns.has(group[0].id);
+    const turn = turns.get(group[0].id) ?? new Turn(group[0], conversation);
+    const isLast = index === groups.length - 1;
+    turns.set(turn.id, turn);
+    if (list.children[index] !== turn.element) list.insertBefore(turn.element, list.children[index] ?? null);
+    turn.show(group, { isLive: !!live && group.includes(live), isLast, quotes });
+    if (isNew && isLast) turn.element.scrollIntoView();
   }
+  announce(questions);
+}
+
+/** @param {Question[]} questions */
+function announce(questions) {
+  const { result } = questions.find(({ id }) => id === awaited) ?? {};
+  if (result) byId("announcer").textContent = `Answered. ${result.details.headline || result.answer}`;
+  awaited = questions.findLast(isUnderWay)?.id ?? "";
+}
+
+function focusComposer() {
+  // On a phone, focus would bring up the keyboard over the answer.
+  if (matchMedia("(pointer: fine)").matches) composer.focus({ preventScroll: true });
+}
+
+/** @param {string} id */
+function begin(id) {
+  conversation.close();
+  conversation = new Conversation(id, listener);
+  byId("problem").textContent = "";
+  draw();
+}
+
+function open() {
+  begin(/^#[\da-f-]{36}$/.test(location.hash) ? location.hash.slice(1) : "");
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  focusComposer();
+  checkAccount();
+  conversation.sync();
 }
 
 /** @param {string} text */
 function ask(text) {
   byId("problem").textContent = "";
-  setEmpty(false);
   conversation.ask(text);
-  focusQuestion();
+  focusComposer();
 }
 
-/** @param {Thread} thread */
-function historyItem({ thread_id: id, metadata: { title = "Untitled" } }) {
-  async function remove() {
-    if (!confirm(`Delete “${title}”?`)) return;
-    await api.deleteThread(id).catch(report);
-    if (id === conversation.id) location.hash = "";
-    else await showHistory();
-  }
-  return h(
-    "li",
-    {},
-    h(
-      "a",
-      { href: `#${id}`, "aria-current": id === conversation.id && "page", onclick: () => drawer.close() },
-      title,
-    ),
-    h(
-      "button",
-      { type: "button", class: "quiet", "aria-label": `Delete ${title}`, onclick: remove },
-      icon("delete"),
-    ),
-  );
-}
-
-async function showHistory() {
-  byId("threads").replaceChildren(...(await api.listThreads()).map(historyItem));
-  byId("sign-out").hidden = !api.token.get();
-  drawer.showModal();
-}
-
-function submit() {
-  const text = question.value.trim();
+/** @param {Event} event */
+function submit(event) {
+  event.preventDefault();
+  const text = composer.value.trim();
   if (!text || conversation.isBusy) return;
-  question.value = "";
+  composer.value = "";
   ask(text);
 }
 
-byId("composer").addEventListener("submit", (event) => {
-  event.preventDefault();
-  submit();
+byId("composer").addEventListener("submit", submit);
+composer.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && !event.shiftKey && !event.isComposing) submit(event);
 });
-question.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-  event.preventDefault();
-  submit();
-});
-for (const example of byId("examples").querySelectorAll("button")) {
+for (const example of byId("examples").querySelectorAll("button"))
   example.addEventListener("click", () => ask(example.querySelector("span")?.textContent ?? ""));
-}
-byId("stop").addEventListener("click", () => conversation.stop().catch(report));
-byId("show-history").addEventListener("click", () => showHistory().catch(report));
-drawer.addEventListener("click", (event) => event.target === drawer && drawer.close());
-signIn.addEventListener("submit", () => {
-  api.token.set(/** @type {HTMLInputElement} */ (byId("token")).value.trim());
-  open();
-});
-byId("sign-out").addEventListener("click", () => {
-  api.token.forget();
-  location.replace(location.pathname);
-});
+byId("stop").addEventListener("click", () => conversation.stop());
+byId("show-history").addEventListener("click", () => showHistory(conversation.id));
 byId("new").addEventListener("click", () => location.hash || open());
+for (const dialog of document.querySelectorAll("dialog.sheet"))
+  dialog.addEventListener("click", ({ target }) => target instanceof HTMLDialogElement && target.close());
 addEventListener("hashchange", open);
+addEventListener("signedin", open);
+addEventListener("online", () => conversation.sync());
+addEventListener("visibilitychange", () => document.hidden || conversation.sync());
+addEventListener("beforeunload", (event) => {
+  if (conversation.questions.some((one) => isUnderWay(one) && one.reached === "page")) event.preventDefault();
+});
 
 country().then((outline) => byId("country").append(outline));
 open();

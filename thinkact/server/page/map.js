@@ -1,172 +1,217 @@
-// The map: Census outlines, with the shortlist and the places to be near.
+// The map: every city that meets the limits, the shortlist, and the places to be near.
 
-import { colour, fitted, h, svg } from "./dom.js";
+import { counted, fill, h, iconButton, svg } from "./dom.js";
+import { around, framing, HEIGHT, insetOf, layout, project, WIDTH } from "./geometry.js";
 
-const [WIDTH, HEIGHT] = [975, 610];
-const CLOSEST_VIEW = 220;
-const WEST_COAST = -129;
-const RADIANS = Math.PI / 180;
+const MAX_ZOOM = 32;
+const BEST_SHARE = 0.1;
 
 /** @type {Promise<State[]>} */
 const outlines = fetch(new URL("states.json", import.meta.url))
   .then((response) => response.json())
   .catch(() => []);
 
-// The three Albers projections that us-atlas drew the outlines with.
-const LOWER_48 = {
-  parallels: [29.5, 45.5],
-  meridian: -96,
-  centre: [-0.6, 38.7],
-  scale: 1300,
-  at: [487.5, 305],
-};
-const ALASKA = { parallels: [55, 65], meridian: -154, centre: [-2, 58.5], scale: 455, at: [88.4, 566.3] };
-const HAWAII = { parallels: [8, 18], meridian: -157, centre: [-3, 19.9], scale: 1300, at: [221, 580.6] };
-
-/** @param {Place} place */
-function project({ latitude, longitude }) {
-  const { parallels, meridian, centre, scale, at } =
-    longitude > WEST_COAST ? LOWER_48 : latitude > 50 ? ALASKA : HAWAII;
-  const [south, north] = parallels.map((degrees) => Math.sin(degrees * RADIANS));
-  const n = (south + north) / 2;
-  const conic = (/** @type {number} */ east, /** @type {number} */ up) => {
-    const radius = Math.sqrt(1 + south * north - 2 * n * Math.sin(up * RADIANS)) / n;
-    return [radius * Math.sin(east * n * RADIANS), radius * Math.cos(east * n * RADIANS)];
-  };
-  const [point, origin] = [conic(longitude - meridian, latitude), conic(centre[0], centre[1])];
-  return { x: at[0] + scale * (point[0] - origin[0]), y: at[1] + scale * (point[1] - origin[1]) };
-}
-
-/** @typedef {{x: number, y: number}} Point */
-/** @typedef {Point & {width: number, height: number}} Box */
-
-/** What to show: the whole country, or the part that holds the points if they are close.
- * @param {Place[]} places @param {number} width @param {number} height */
-function view(places, width, height) {
-  const points = places.map(project);
-  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
-  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
-  const whole = Math.min(width / (WIDTH + 20), height / (HEIGHT + 20));
-  const close = Math.min(width / CLOSEST_VIEW, width / (right - left) / 1.7, height / (bottom - top) / 1.5);
-  // Close up, Alaska and Hawaii would seem to lie where they are drawn, beside Arizona.
-  const isClose = close > whole * 1.4 && places.every(({ longitude }) => longitude > WEST_COAST);
-  const [zoom, x, y] = isClose
-    ? [close, (left + right) / 2, (top + bottom) / 2]
-    : [whole, WIDTH / 2, HEIGHT / 2];
-  return {
-    isClose,
-    zoom,
-    x: x - width / zoom / 2,
-    y: y - height / zoom / 2,
-    width: width / zoom,
-    height: height / zoom,
-  };
-}
-
-/** A small country in the corner, with the view marked on it. @param {State[]} states @param {Box} seen */
-function locator(states, { x, y, width, height }) {
-  return svg(
-    "svg",
-    { class: "locator", x: 8, y: 8, width: 76, height: 50, viewBox: `-40 -40 ${WIDTH + 80} ${HEIGHT + 80}` },
-    svg("rect", { x: -40, y: -40, width: "100%", height: "100%", rx: 90 }),
-    svg("path", { d: states.map(({ d }) => d).join("") }),
-    svg("rect", { class: "seen", x, y, width, height }),
-  );
-}
-
-/** Finds room on the map: of the boxes offered, the first that covers least. @param {number} width @param {number} height */
-function layout(width, height) {
-  /** @type {Box[]} */
-  const taken = [];
-  const overlap = (/** @type {Box} */ a, /** @type {Box} */ b) =>
-    Math.abs(a.x - b.x) < (a.width + b.width) / 2 && Math.abs(a.y - b.y) < (a.height + b.height) / 2;
-  const cost = (/** @type {Box} */ box) =>
-    taken.filter((other) => overlap(box, other)).length +
-    3 * +(Math.abs(box.x - width / 2) > (width - box.width) / 2) +
-    3 * +(Math.abs(box.y - height / 2) > (height - box.height) / 2);
-  /** @param {Point} near @param {number[][]} offsets @param {number} width @param {number} height */
-  return (near, offsets, width, height) => {
-    const boxes = offsets.map(([dx, dy]) => ({ x: near.x + dx, y: near.y + dy, width, height }));
-    const best = boxes.reduce((a, b) => (cost(b) < cost(a) ? b : a));
-    const isClear = cost(best) === 0;
-    taken.push(best);
-    return { ...best, isClear };
-  };
-}
-
-/** Right, left, above, below and the corners, at these distances. @param {number} x @param {number} y */
-function around(x, y) {
-  const sides = [x, -x].map((dx) => [dx, 0]);
-  return [...sides, ...[0, x, -x].flatMap((dx) => [-y, y].map((dy) => [dx, dy]))];
-}
-
-/** @param {City[]} cities @param {Place[]} places @param {number} width @param {number} height */
-async function draw(cities, places, width, height) {
-  const all = [...cities, ...places];
-  const { zoom, isClose, ...seen } = view(all, width, height);
-  const onScreen = (/** @type {Point} */ { x, y }) => ({ x: (x - seen.x) * zoom, y: (y - seen.y) * zoom });
-  const fit = layout(width, height);
-  if (isClose) fit({ x: 46, y: 33 }, [[0, 0]], 76, 50); // the locator
-
-  const points = all.map((place) => onScreen(project(place)));
-  // A marker that would hide another steps aside, and a line joins it to its true place.
-  const markers = points.map((point) => fit(point, [[0, 0], ...around(24, 24), ...around(48, 48)], 22, 22));
-  const labels = all.map(({ name }, index) => {
-    const text = name.replace(/, [A-Z]{2}$/, "");
-    const length = text.length * 7;
-    const { x, y, isClear } = fit(markers[index], around(length / 2 + 15, 20), length, 15);
-    const kind = index < cities.length ? "label" : "label near";
-    return (isClear || index >= cities.length) && svg("text", { x, y, class: kind }, text);
-  });
-  const pins = markers.map(({ x, y }, index) =>
-    svg(
-      "g",
-      { class: index < cities.length ? `pin ${colour(index)}` : "pin near" },
-      svg("line", { x1: points[index].x, y1: points[index].y, x2: x, y2: y }),
-      svg("circle", { cx: points[index].x, cy: points[index].y, r: 2.5, class: "spot" }),
-      index < cities.length
-        ? [svg("circle", { cx: x, cy: y, r: 11 }), svg("text", { x, y }, `${index + 1}`)]
-        : svg("path", { d: `M${x} ${y - 8}l8 8-8 8-8-8z` }),
-    ),
-  );
-  const states = (await outlines).filter(({ name }) => !isClose || !["Alaska", "Hawaii"].includes(name));
-  const names = states.map(({ name, at: [x, y] }) => {
-    const box = fit(onScreen({ x, y }), [[0, 0]], name.length * 7, 14);
-    return isClose && box.isClear && svg("text", { x: box.x, y: box.y, class: "state-name" }, name);
-  });
-  const chosen = cities.map(({ geoid }) => geoid.slice(0, 2));
-  return svg(
-    "svg",
-    {
-      viewBox: `0 0 ${width} ${height}`,
-      role: "img",
-      "aria-label": `Map of ${all.map((p) => p.name).join("; ")}`,
-    },
-    svg(
-      "g",
-      { class: "states", transform: `scale(${zoom}) translate(${-seen.x} ${-seen.y})` },
-      states.map(({ id, d }) => svg("path", { d, class: chosen.includes(id) && "chosen", "data-state": id })),
-    ),
-    names,
-    isClose && locator(states, seen),
-    pins.reverse(),
-    labels,
-  );
-}
-
-/** @param {City[]} cities @param {Place[]} places */
-export function map(cities, places) {
-  const shown = places.filter((place) => {
-    const { x, y } = project(place);
-    return x > 0 && x < WIDTH && y > 0 && y < HEIGHT;
-  });
-  const near = places.map((place) => place.name + (shown.includes(place) ? "" : " (off the map)")).join("; ");
-  return h(
+export class CityMap {
+  #frame = h("div", { class: "drawing" });
+  #tip = h("span", { class: "tip control", hidden: true });
+  #caption = h("figcaption");
+  #zoomIn = iconButton("new", "Zoom in", () => this.#zoomBy(2));
+  #zoomOut = iconButton("less", "Zoom out", () => this.#zoomBy(1 / 2));
+  element = h(
     "figure",
     { class: "map" },
-    fitted((width, height) => draw(cities, shown, width, height)),
-    near && h("figcaption", {}, h("span", { "aria-hidden": "true" }, "◆ "), `To be near: ${near}`),
+    h("div", {}, this.#frame, this.#tip, h("div", { class: "zoom control" }, this.#zoomIn, this.#zoomOut)),
+    this.#caption,
   );
+  /** @type {{states: State[], cities: Marked[], places: Place[], matches: Place[]} | null} */
+  #data = null;
+  /** @type {(Point & {name: string})[]} Where on the screen each city can be tapped. */
+  #targets = [];
+  #zoom = 1;
+  #scale = 1;
+  /** @type {Point | null} Null until the person zooms. */
+  #centre = null;
+  /** @type {Point | null} */
+  #grip = null;
+
+  /** @param {(name: string) => void} open */
+  constructor(open) {
+    const frame = this.#frame;
+    new ResizeObserver(() => this.#draw()).observe(frame);
+    frame.onpointerdown = ({ x, y, pointerId }) => {
+      this.#grip = { x, y };
+      frame.setPointerCapture(pointerId);
+    };
+    frame.onpointermove = (event) => {
+      if (!this.#grip || !this.#centre) return this.#point(this.#cityAt(event));
+      frame.style.setProperty("--drag", `${event.x - this.#grip.x}px ${event.y - this.#grip.y}px`);
+    };
+    frame.onpointerup = (event) => {
+      const [dx, dy] = this.#grip ? [event.x - this.#grip.x, event.y - this.#grip.y] : [Infinity, 0];
+      const city = this.#cityAt(event);
+      if (Math.hypot(dx, dy) < 6) city && open(city.name);
+      else if (this.#centre && this.#grip) this.#panBy(this.#centre, dx, dy);
+    };
+    frame.onlostpointercapture = () => {
+      this.#grip = null;
+      frame.style.removeProperty("--drag");
+    };
+    frame.onpointerleave = () => this.#point(undefined);
+  }
+
+  /** @param {Marked[]} cities @param {Place[]} near @param {Place[]} matches The best first. */
+  async show(cities, near, matches) {
+    const onMap = near.filter((place) => {
+      const { x, y } = project(place);
+      return x > 0 && x < WIDTH && y > 0 && y < HEIGHT;
+    });
+    const places = onMap.filter(({ name }) => !cities.some((city) => city.name === name));
+    const names = near.map((place) => place.name + (onMap.includes(place) ? "" : " (off the map)"));
+    const key = (/** @type {string} */ kind, /** @type {string} */ text) =>
+      h("span", {}, h("i", { class: kind }), text);
+    const hasBest = matches.length * BEST_SHARE > cities.length;
+    fill(
+      this.#caption,
+      matches.length > 0 && key("match", counted(matches.length, "city fits", "cities fit")),
+      hasBest && key("best", "The best tenth"),
+      near.length > 0 && key(places.length ? "near" : "none", `Measured from ${names.join("; ")}`),
+    );
+    this.#data = { states: await outlines, cities, places, matches };
+    [this.#zoom, this.#centre] = [1, null];
+    this.#draw();
+  }
+
+  /** @param {number} factor */
+  #zoomBy(factor) {
+    const [first] = this.#data?.cities ?? [];
+    this.#zoom = Math.min(Math.max(this.#zoom * factor, 1), MAX_ZOOM);
+    const start = first ? project(first) : { x: WIDTH / 2, y: HEIGHT / 2 };
+    this.#centre = this.#zoom > 1 ? (this.#centre ?? start) : null;
+    this.#draw();
+  }
+
+  /** @param {Point} centre @param {number} dx @param {number} dy */
+  #panBy(centre, dx, dy) {
+    const within = (/** @type {number} */ at, /** @type {number} */ most) => Math.min(Math.max(at, 0), most);
+    this.#centre = {
+      x: within(centre.x - dx / this.#scale, WIDTH),
+      y: within(centre.y - dy / this.#scale, HEIGHT),
+    };
+    this.#draw();
+  }
+
+  /** The nearest within a finger's reach. A marker comes before the dots under it. @param {PointerEvent} event */
+  #cityAt({ x, y }) {
+    const { left, top } = this.#frame.getBoundingClientRect();
+    const away = (/** @type {Point} */ target) => Math.hypot(target.x + left - x, target.y + top - y);
+    const marker = this.#targets.slice(0, this.#data?.cities.length).find((target) => away(target) < 13);
+    return marker ?? this.#targets.filter((target) => away(target) < 16).sort((a, b) => away(a) - away(b))[0];
+  }
+
+  /** @param {(Point & {name: string}) | undefined} city */
+  #point(city) {
+    this.#tip.hidden = !city;
+    this.#frame.classList.toggle("pointing", !!city);
+    if (!city) return;
+    this.#tip.textContent = city.name;
+    const margin = this.#tip.offsetWidth / 2 + 4;
+    this.#tip.style.left = `${Math.min(Math.max(city.x, margin), this.#frame.clientWidth - margin)}px`;
+    this.#tip.style.top = `${city.y < 50 ? city.y + 54 : city.y}px`;
+  }
+
+  #draw() {
+    const { clientWidth: width, clientHeight: height } = this.#frame;
+    if (!this.#data || !width) return;
+    const { cities, places, matches } = this.#data;
+    const marked = [...cities, ...places];
+    const { isClose, scale: fitting, ...middle } = framing([...marked, ...matches], width, height);
+    const [scale, centre] = [fitting * this.#zoom, this.#centre ?? middle];
+    const [left, top] = [centre.x - width / scale / 2, centre.y - height / scale / 2];
+    const onScreen = (/** @type {Point} */ { x, y }) => ({ x: (x - left) * scale, y: (y - top) * scale });
+    const inset = isClose ? insetOf(marked[0] ?? matches[0]) : undefined;
+    const states = this.#data.states.filter(
+      ({ name }) => !isClose || (inset ? name === inset : !["Alaska", "Hawaii"].includes(name)),
+    );
+    const fit = layout(width, height);
+    fit({ x: width - 28, y: 50 }, [[0, 0]], 56, 100); // the zoom buttons
+    const { markers, drawn } = pins(marked, onScreen, fit);
+    const names = states.map(({ name, at: [x, y] }) => {
+      const box = fit(onScreen({ x, y }), [[0, 0]], name.length * 7, 14);
+      return scale > 0.8 && box.isClear && svg("text", { x: box.x, y: box.y, class: "state-name" }, name);
+    });
+    const others = matches
+      .map((place, rank) => ({ ...onScreen(project(place)), name: place.name, rank }))
+      .filter(({ name }) => !cities.some((city) => city.name === name));
+    const best = matches.length * BEST_SHARE > cities.length ? matches.length * BEST_SHARE : 0;
+    const size = Math.min(Math.max((70 * Math.sqrt(this.#zoom)) / Math.sqrt(matches.length + 1), 2.5), 7);
+    // One path for thousands of dots: each is a line of no length, with round ends.
+    const dots = (/** @type {string} */ kind, /** @type {Point[]} */ points) =>
+      svg("path", {
+        class: `dots ${kind}`,
+        "stroke-width": size,
+        d: points.map(({ x, y }) => `M${x.toFixed(1)} ${y.toFixed(1)}h0`).join(""),
+      });
+    this.#targets = [...cities.map(({ name }, index) => ({ ...markers[index], name })), ...others];
+    this.#scale = scale;
+    this.#frame.classList.toggle("zoomed", this.#zoom > 1);
+    this.#zoomOut.ariaDisabled = `${this.#zoom === 1}`;
+    this.#zoomIn.ariaDisabled = `${this.#zoom === MAX_ZOOM}`;
+    const label = `Map of ${[...marked.map(({ name }) => name), counted(others.length, "other city", "other cities")].join("; ")}`;
+    const land = states.map(({ id, d }) => svg("path", { d, "data-state": id }));
+    this.#frame.replaceChildren(
+      svg(
+        "svg",
+        { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label },
+        svg("g", { class: "states", transform: `scale(${scale}) translate(${-left} ${-top})` }, land),
+        dots(
+          "match",
+          others.filter(({ rank }) => rank >= best),
+        ),
+        dots(
+          "best",
+          others.filter(({ rank }) => rank < best),
+        ),
+        names,
+        drawn,
+      ),
+    );
+  }
+}
+
+/** A marker that would hide another steps aside, and a line joins it to its true place.
+ * @param {(Place & Partial<Marked>)[]} places @param {(point: Point) => Point} onScreen
+ * @param {ReturnType<typeof layout>} fit */
+function pins(places, onScreen, fit) {
+  const points = places.map((place) => onScreen(project(place)));
+  const markers = points.map((point) => fit(point, [[0, 0], ...around(24, 24), ...around(48, 48)], 22, 22));
+  const labels = places.map((place, index) => {
+    const text = place.name.replace(/, [A-Z]{2}$/, "");
+    const length = text.length * 7.2;
+    // Beside Alaska and Hawaii lie other states, and below them there is only sea.
+    const below = [20, 36].flatMap((dy) => [0, length / 4, -length / 4].map((dx) => [dx, dy]));
+    const { x, y, isClear } = fit(
+      markers[index],
+      insetOf(place) ? below : around(length / 2 + 15, 20),
+      length,
+      15,
+    );
+    return (
+      (isClear || !place.mark) && svg("text", { x, y, class: place.mark ? "label" : "label near" }, text)
+    );
+  });
+  const shapes = markers.map(({ x, y }, index) => {
+    const [{ mark, colour }, spot] = [places[index], points[index]];
+    return svg(
+      "g",
+      { class: `pin ${colour ?? "near"}` },
+      svg("line", { x1: spot.x, y1: spot.y, x2: x, y2: y }),
+      svg("circle", { cx: spot.x, cy: spot.y, r: 2.5, class: "spot" }),
+      mark
+        ? [svg("circle", { cx: x, cy: y, r: 11 }), svg("text", { x, y }, mark)]
+        : svg("path", { d: `M${x} ${y - 8}l8 8-8 8-8-8z` }),
+    );
+  });
+  return { markers, drawn: [...shapes.reverse(), ...labels] };
 }
 
 /** The country alone, for the empty page. */

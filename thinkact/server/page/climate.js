@@ -1,16 +1,16 @@
 // Each city's mean temperature through the year.
 
-import { badge, colour, fitted, h, svg } from "./dom.js";
+import { badge, h, svg } from "./dom.js";
 
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const [HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [220, 40, 14, 10, 28];
 
-/** @typedef {{name: string, index: number, means: number[]}} Line */
+/** @typedef {Marked & {means: number[]}} Line */
 
-/** @param {Line[]} lines @param {number} width @param {(month: number | null) => void} onMonth */
-function draw(lines, width, onMonth) {
+/** @param {Line[]} lines @param {string} unit @param {number} width @param {(month: number | null) => void} onMonth */
+function draw(lines, unit, width, onMonth) {
   const all = lines.flatMap(({ means }) => means);
-  const step = Math.max(...all) - Math.min(...all) > 55 ? 20 : 10;
+  const step = [5, 10].find((size) => Math.max(...all) - Math.min(...all) <= 5.5 * size) ?? 20;
   const low = Math.floor(Math.min(...all) / step) * step;
   const high = Math.floor(Math.max(...all) / step + 1) * step;
   const gap = (width - LEFT - RIGHT) / 11;
@@ -18,7 +18,7 @@ function draw(lines, width, onMonth) {
   const y = (/** @type {number} */ degrees) =>
     TOP + ((high - degrees) / (high - low)) * (HEIGHT - TOP - BOTTOM);
   const ticks = Array.from({ length: (high - low) / step + 1 }, (_, tick) => low + tick * step);
-  const summary = lines.map(({ name, means }) => `${name}: ${range(means)}`).join("; ");
+  const summary = lines.map(({ name, means }) => `${name}: ${range(means, unit)}`).join("; ");
   return svg(
     "svg",
     {
@@ -31,9 +31,9 @@ function draw(lines, width, onMonth) {
       svg("line", { class: "rule", x1: LEFT, x2: width - RIGHT, y1: y(degrees), y2: y(degrees) }),
       svg("text", { class: "degrees", x: LEFT - 8, y: y(degrees) }, `${degrees}°`),
     ]),
-    lines.toReversed().map(({ index, means }) => {
+    lines.toReversed().map(({ colour, means }) => {
       const points = means.map((degrees, month) => `${x(month)},${y(degrees)}`).join(" ");
-      return svg("polyline", { class: colour(index), points });
+      return svg("polyline", { class: colour, points });
     }),
     MONTHS.map((name, month) =>
       svg(
@@ -41,8 +41,8 @@ function draw(lines, width, onMonth) {
         { class: "month", onpointerenter: () => onMonth(month) },
         svg("rect", { x: x(month - 0.5), width: gap, height: HEIGHT, rx: 6 }),
         svg("text", { x: x(month), y: HEIGHT - 8 }, gap < 34 ? name[0] : name),
-        lines.map(({ index, means }) =>
-          svg("circle", { class: colour(index), cx: x(month), cy: y(means[month]), r: 4 }),
+        lines.map(({ colour, means }) =>
+          svg("circle", { class: colour, cx: x(month), cy: y(means[month]), r: 4 }),
         ),
       ),
     ),
@@ -58,38 +58,45 @@ function whole(degrees) {
   });
 }
 
-/** @param {number[]} means */
-function range(means) {
-  return `${whole(Math.min(...means))} to ${whole(Math.max(...means))}°F`;
+/** @param {number[]} means @param {string} unit */
+function range(means, unit) {
+  return `${whole(Math.min(...means))} to ${whole(Math.max(...means))}${unit}`;
 }
 
-/** @param {City[]} cities */
-export function chart(cities) {
-  const lines = cities.flatMap(({ name, monthly_mean_f: means }, index) =>
-    means ? [{ name, index, means }] : [],
+/** @param {Marked[]} cities @param {boolean} isMetric */
+export function climateChart(cities, isMetric) {
+  const unit = isMetric ? "°C" : "°F";
+  const converted = (/** @type {number} */ degrees) => (isMetric ? (degrees - 32) / 1.8 : degrees);
+  const lines = cities.flatMap((city) =>
+    city.monthly_mean_f ? [{ ...city, means: city.monthly_mean_f.map(converted) }] : [],
   );
   if (!lines.length) return null;
-  const readings = lines.map(({ means }) => h("span", { class: "reading" }, range(means)));
+  const readings = lines.map(({ means }) => h("span", { class: "reading" }, range(means, unit)));
   const onMonth = (/** @type {number | null} */ month) => {
     lines.forEach(({ means }, line) => {
       readings[line].textContent =
-        month === null ? range(means) : `${whole(means[month])}°F in ${MONTHS[month]}`;
+        month === null ? range(means, unit) : `${whole(means[month])}${unit} in ${MONTHS[month]}`;
     });
   };
+  // It is drawn again to fit its frame, so that its text keeps its size.
+  const frame = h("div", { class: "drawing" }, draw(lines, unit, 700, onMonth));
+  new ResizeObserver(() => {
+    if (frame.clientWidth) frame.replaceChildren(draw(lines, unit, frame.clientWidth, onMonth));
+  }).observe(frame);
   return h(
     "figure",
-    { class: "chart panel" },
+    { class: "chart climate panel" },
     h(
       "figcaption",
       {},
       h("h3", {}, "Temperature through the year"),
-      h("small", {}, "Mean of day and night, °F"),
+      h("small", {}, `Mean of day and night, ${unit}`),
     ),
-    fitted((width) => draw(lines, width, onMonth)),
+    frame,
     h(
       "ul",
       { class: "legend" },
-      lines.map(({ name, index }, line) => h("li", {}, badge(index), name, readings[line])),
+      lines.map((city, line) => h("li", {}, badge(city), city.name, readings[line])),
     ),
   );
 }

@@ -1,0 +1,187 @@
+// The form that changes one wish. The answer follows each move, and Apply keeps it.
+
+import * as api from "./api.js";
+import { button, counted, fill, h, icon } from "./dom.js";
+import { picker } from "./picker.js";
+
+const COMPARISONS = { "<=": "at most", "<": "under", ">=": "at least", ">": "over" };
+const WEIGHTS = { 0.5: "A little", 1: "Some", 2: "A lot" };
+
+/** @typedef {{fields: HTMLElement[], clause: () => string}} Controls The clause is empty until they spell one. */
+
+/** @param {Wish} wish */
+export function isEditable({ measure, direction, value }) {
+  return !!measure && (!!direction || Array.isArray(value) || ["number", "boolean"].includes(typeof value));
+}
+
+/** A row of choices. @param {string} label @param {[string, string][]} choices @param {string} chosen */
+function segments(label, choices, chosen) {
+  const inputs = choices.map(([value]) =>
+    h("input", { type: "radio", name: label, value, checked: value === chosen }),
+  );
+  const labels = choices.map(([, words], index) => h("label", {}, inputs[index], words));
+  return {
+    element: h("div", { class: "segments", role: "radiogroup", "aria-label": label }, labels),
+    get: () => inputs.find((input) => input.checked)?.value ?? chosen,
+  };
+}
+
+/** A slider over a histogram of the cities that meet the other limits.
+ * @param {Spread} spread @param {HTMLInputElement} amount @param {() => boolean} isMost */
+function slider({ stops, counts }, amount, isMost) {
+  const range = h("input", {
+    type: "range",
+    min: 0,
+    max: stops.length - 1,
+    "aria-label": "Slide the amount",
+  });
+  const bars = counts.map((count) => h("i", { "--share": Math.sqrt(count / Math.max(...counts, 1)) }));
+  range.oninput = () => {
+    amount.valueAsNumber = stops[range.valueAsNumber];
+  };
+  const follow = () => {
+    const away = stops.map((stop) => Math.abs(stop - amount.valueAsNumber));
+    const at = Math.max(away.indexOf(Math.min(...away)), 0);
+    [range.valueAsNumber, range.ariaValueText] = [at, amount.value];
+    for (const [index, bar] of bars.entries()) bar.classList.toggle("in", index < at === isMost());
+  };
+  return { element: h("div", { class: "slider" }, h("div", { "aria-hidden": "true" }, bars), range), follow };
+}
+
+/** A figure can be a must or a wish, and turns from one into the other.
+ * @param {Wish} wish @param {string} others The rest of the query. @param {HTMLElement} form @returns {Controls} */
+function figureControls({ measure = "", op, value, direction, weight = 1 }, others, form) {
+  const kind = segments(
+    "Kind",
+    Object.entries({ must: "Must have", wish: "Would like" }),
+    direction ? "wish" : "must",
+  );
+  const leaning = direction ?? (op?.startsWith("<") ? "low" : "high");
+  const way = segments("Direction", Object.entries({ low: "Lower", high: "Higher" }), leaning);
+  const weights = Object.entries(WEIGHTS).sort(([a], [b]) => +a - +b);
+  const nearest = weight > 1 ? "2" : weight < 1 ? "0.5" : "1";
+  const importance = segments("How much it matters", weights, nearest);
+  const chosen = op ?? (leaning === "low" ? "<=" : ">=");
+  const options = Object.entries(COMPARISONS).map(([value, words]) =>
+    h("option", { value, selected: value === chosen }, words),
+  );
+  const comparison = h("select", { "aria-label": "Comparison" }, options);
+  const amount = h("input", { type: "number", step: "any", "aria-label": "Amount", value: `${value ?? ""}` });
+  const unit = h("small");
+  const must = h("div", {}, h("div", { class: "amount" }, comparison, amount), unit);
+  const like = h("div", {}, way.element, h("small", {}, "How much it matters"), importance.element);
+
+  let follow = () => {};
+  const arrange = () => {
+    const isMust = kind.get() === "must";
+    [must.hidden, like.hidden, amount.required] = [!isMust, isMust, isMust];
+    follow();
+  };
+  form.addEventListener("input", arrange);
+  arrange();
+  api.spread(others, measure).then(
+    (spread) => {
+      unit.textContent = spread.unit;
+      if (spread.stops.length < 2) return;
+      const made = slider(spread, amount, () => comparison.value.startsWith("<"));
+      must.append(made.element);
+      follow = made.follow;
+      if (value === undefined && !amount.value) amount.value = `${spread.middle ?? spread.stops[0]}`;
+      if (direction && kind.get() === "must") form.dispatchEvent(new Event("input"));
+      follow();
+    },
+    () => {}, // an amount can be typed without the slider
+  );
+  const times = () => (importance.get() === nearest ? weight : +importance.get());
+  return {
+    fields: [kind.element, must, like],
+    clause: () =>
+      kind.get() === "wish"
+        ? `${way.get()} ${measure}${times() === 1 ? "" : ` x${times()}`}`
+        : amount.value && `${measure} ${comparison.value} ${amount.valueAsNumber}`,
+  };
+}
+
+/** @param {Wish} wish @param {string[]} names @param {HTMLElement} form @returns {Controls} */
+function listControls({ measure = "", op = "in" }, names, form) {
+  const side = segments("Side", Object.entries({ in: "One of", "not in": "None of" }), op);
+  const chosen = h("div", { class: "offers chosen" });
+  const set = (/** @type {string[]} */ now) => {
+    names = [...new Set(now)];
+    const drop = (/** @type {string} */ name) => () => {
+      set(names.filter((other) => other !== name));
+      field.querySelector("input")?.focus();
+    };
+    fill(
+      chosen,
+      names.map((name) => button({ "aria-label": `Drop ${name}`, onclick: drop(name) }, name, icon("close"))),
+    );
+    form.dispatchEvent(new Event("input"));
+  };
+  const label = `Add a ${measure.replaceAll("_", " ")}`;
+  const field = picker({ kind: measure === "city" ? "place" : measure, label }, (name) =>
+    set([...names, name]),
+  );
+  set(names);
+  return {
+    fields: [side.element, chosen, field],
+    clause: () => (names.length ? `${measure} ${side.get()} ${names.join(" | ")}` : ""),
+  };
+}
+
+/** @param {Wish} wish @returns {Controls} */
+function yesNoControls({ measure, value }) {
+  const answer = segments("Must it have one", Object.entries({ false: "None", true: "Has one" }), `${value}`);
+  return { fields: [answer.element], clause: () => `${measure} = ${answer.get()}` };
+}
+
+/**
+ * @param {Wish} wish @param {string} others The rest of the query.
+ * @param {object} actions
+ * @param {(clause: string, report: (outcome: Details | Error) => void) => unknown} actions.tryOut
+ * @param {(clause: string) => void} actions.apply @param {() => void} actions.cancel
+ */
+export function editor(wish, others, { tryOut, apply, cancel }) {
+  const form = h("form", { class: "editor control", "aria-label": `Change ${wish.text}` });
+  const { fields, clause } = Array.isArray(wish.value)
+    ? listControls(wish, wish.value, form)
+    : typeof wish.value === "boolean"
+      ? yesNoControls(wish)
+      : figureControls(wish, others, form);
+  const unchanged = wish.clause && clause();
+  const outcome = h("p", { class: "outcome", role: "status" });
+  const report = (/** @type {Details | Error} */ found) => {
+    outcome.classList.toggle("refused", found instanceof Error);
+    if (found instanceof Error) return fill(outcome, found.message);
+    const [count, best] = [found.match_count ?? 0, found.cities?.[0]?.name];
+    fill(
+      outcome,
+      h("b", {}, best ? counted(count, "city fits", "cities fit") : "No city fits"),
+      best && ` · ${best} leads`,
+    );
+  };
+  const tryIt = () => clause() && tryOut(clause(), report);
+  form.addEventListener("input", tryIt);
+  if (!wish.clause) setTimeout(tryIt); // once it is open
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const typing = /** @type {HTMLInputElement | null} */ (form.querySelector(".picker input"));
+    if (typing?.value.trim()) typing.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+    else if (clause() === unchanged) cancel();
+    else if (clause()) apply(clause());
+    else report(new Error("Name at least one, or remove the chip."));
+  };
+  fill(
+    form,
+    !wish.clause && h("b", { class: "sentence" }, wish.text),
+    fields,
+    outcome,
+    h(
+      "div",
+      { class: "buttons" },
+      h("button", { class: "primary" }, "Apply"),
+      button({ onclick: cancel }, "Cancel"),
+    ),
+  );
+  return form;
+}
