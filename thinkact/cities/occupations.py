@@ -35,8 +35,15 @@ def find_occupation(name: str) -> str:
     # "Senior software engineer" is a software engineer, but a "nurse recruiter" is no nurse.
     if (found := occupations_in(name[:200])) and not name[found[-1][1] :].strip():
         return found[-1][2]
-    close = dict.fromkeys(names[match] for match, *_ in process.extract(stem, list(names), limit=12))
-    raise InputError(f"No occupation is named {name!r:.60}. The nearest are: {'; '.join(list(close)[:4])}.")
+    nearest = "; ".join(occupations_like(name)[:4])
+    raise InputError(f"No occupation is named {name!r:.60}. The nearest are: {nearest}.")
+
+
+def occupations_like(name: str) -> list[str]:
+    """The nearest first."""
+    names = _names(in_text=False)
+    close = process.extract(_stem(name[:200]), list(names), limit=12)
+    return list(dict.fromkeys(names[match] for match, *_ in close))
 
 
 def occupations_in(text: str) -> list[tuple[int, int, str]]:

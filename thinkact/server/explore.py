@@ -83,7 +83,7 @@ def report(query: Text, names: Annotated[list[str], Body()]) -> dict[str, Any]:
             line | {"standings": [_standing(row, line["measure"]) for row in rows]}
             for line in table_of(rows, keys)
         ],
-        "budget": None,
+        "budget": found.budget(rows),
     }
 
 

@@ -36,8 +36,7 @@ async function request(path, body, method = body ? "POST" : "GET") {
   if (response.ok) return response;
   if (response.status === 401) dispatchEvent(new Event("unauthorized"));
   const isOurs = response.status === 400 && path.startsWith("app/");
-  const { detail, message } = isOurs ? await response.json() : { detail: undefined, message: undefined };
-  throw new ApiError(response.status, detail ?? message);
+  throw new ApiError(response.status, isOurs ? (await response.json()).detail : undefined);
 }
 
 /** @param {string} path @param {object} [body] */
@@ -90,8 +89,8 @@ export const noteOnThread = (thread, metadata) => request(`threads/${thread}`, {
 /** @param {string} thread */
 export const deleteThread = (thread) => request(`threads/${thread}`, undefined, "DELETE");
 
-/** @param {string} thread @returns {Promise<Snapshot>} */
-export const readState = (thread) => json(`threads/${thread}/state`);
+/** @param {string} thread @returns {Promise<Values>} */
+export const readValues = async (thread) => (await json(`threads/${thread}/state`)).values ?? {};
 
 /** @param {string} thread @returns {Promise<Run[]>} The newest first. */
 export const latestRuns = (thread) => json(`threads/${thread}/runs?limit=20`);

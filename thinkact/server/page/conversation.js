@@ -101,10 +101,10 @@ export class Conversation {
     const wasStreaming = this.#streaming;
     // The runs are read first: if one has ended, the state that is read after it is final.
     const runs = await api.latestRuns(this.id);
-    const [snapshot, thread] = await Promise.all([api.readState(this.id), api.readThread(this.id)]);
+    const [values, thread] = await Promise.all([api.readValues(this.id), api.readThread(this.id)]);
     const { pinned = [], failures = {} } = thread.metadata;
     const known = new Map(this.questions.map((one) => [one.id, one]));
-    const questions = questionsIn(snapshot, runs).map((stored) => {
+    const questions = questionsIn(values, runs).map((stored) => {
       const mine = known.get(stored.id);
       if (mine && (mine.result || [wasStreaming, this.#streaming].includes(mine)))
         return Object.assign(mine, { reached: stored.reached });

@@ -35,7 +35,7 @@ function dated(date) {
 function item({ thread_id: id, updated_at, metadata }) {
   const [title, pick] = [h("span", { class: "title" }, metadata.title || "Untitled"), h("b")];
   async function describe() {
-    const questions = questionsIn(await api.readState(id), []);
+    const questions = questionsIn(await api.readValues(id), []);
     const { details } = questions.findLast(({ result }) => result?.details.headline) ?? {};
     if (!metadata.title && questions.length) title.textContent = questions[0].text.slice(0, 120);
     remover.ariaLabel = `Delete ${title.textContent}`;

@@ -41,9 +41,9 @@ export function causeOf({ error = "", message }) {
     : message;
 }
 
-/** @param {Snapshot} snapshot @param {Run[]} runs The newest first. @returns {Question[]} */
-export function questionsIn({ values, next }, runs = []) {
-  const { messages = [], results = [], trajectory = [], details } = values ?? {};
+/** @param {Values} values @param {Run[]} runs The newest first. @returns {Question[]} */
+export function questionsIn(values, runs) {
+  const { messages = [], results = [], trajectory = [], details } = values;
   const questions = new Map(
     messages.filter(({ type }) => type === "human").map((one) => [one.id, asked(one, "thread")]),
   );
@@ -62,16 +62,16 @@ export function questionsIn({ values, next }, runs = []) {
     question.error = run.error_message ? causeOf({ message: run.error_message }) : undefined;
   }
 
-  // Until `start` has run, the steps and details in the state are still the question's before.
-  if (last && next.length && !next.some((node) => node === "start" || node === "__start__"))
-    Object.assign(last, { steps: trajectory, details });
+  const begun = questions.get(values.question_id ?? "");
+  if (begun) Object.assign(begun, { steps: trajectory, details });
 
   const older = idsOfOlderQuestions(messages, results);
   for (const [index, result] of results.entries()) {
     const id = result.question_id ?? older.get(result) ?? `result-${index}`;
     const question = questions.get(id) ?? asked({ id, type: "human", content: result.question }, "thread");
     const { trajectory: steps, details } = result;
-    questions.set(id, { ...question, state: "answered", result, steps, details });
+    const ending = result.status === "unfinished" ? {} : { state: /** @type {const} */ ("answered"), result, details };
+    questions.set(id, { ...question, steps, ...ending });
   }
   return [...questions.values()];
 }

@@ -77,8 +77,7 @@ type Result = {
 
 type Message = { id: string; type: string; content: string | { text?: string }[] };
 type Input = { question?: string; messages?: Message[] };
-type Values = { messages?: Message[]; results?: Result[]; trajectory?: Step[]; details?: Details };
-type Snapshot = { values: Values | null; next: string[] };
+type Values = { question_id?: string; messages?: Message[]; results?: Result[]; trajectory?: Step[]; details?: Details };
 type Failure = { error?: string; message?: string };
 
 /** LangGraph's server has the input under `kwargs`. Aegra has it at the top, and the cause of a failure too. */
