@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from xdist.scheduler import LoadFileScheduling
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -61,3 +62,13 @@ def pauses(monkeypatch):
     monkeypatch.setattr("thinkact.util.retry.time", clock)
     monkeypatch.setattr("thinkact.util.retry.sleep", waits.append)
     return waits
+
+
+def pytest_xdist_make_scheduler(config, log):
+    """A file's tests go to one worker, and so do all the page's, which share a server and a browser."""
+
+    class ByFile(LoadFileScheduling):
+        def _split_scope(self, nodeid):
+            return "page" if "server/page/" in nodeid else super()._split_scope(nodeid)
+
+    return ByFile(config, log)

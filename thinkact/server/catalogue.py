@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 
 from thinkact.advisor.query.names import find_city, members, read_earning
 from thinkact.advisor.query.wishes import CATEGORIES, COASTS
-from thinkact.cities.figures import column, has_figures, per_table, trait_of
+from thinkact.cities.figures import has_figures, per_table, trait_of
 from thinkact.cities.measures import MEASURES, Measure
 from thinkact.cities.occupations import find_occupation, occupations_like
 from thinkact.cities.places import find_place, simple
@@ -23,7 +23,14 @@ MAX_STOPS = 48
 
 # The clauses that take a name: key, label, form, the kind of name, a hint, the usual direction.
 _WITH_A_NAME = [
-    ("miles_to", "distance to a place", "measure of", "place or state", "A town or a state to be near", "low"),
+    (
+        "miles_to",
+        "distance to a place",
+        "measure of",
+        "place or state",
+        "A town or a state to be near",
+        "low",
+    ),
     ("earns", "your budget", "name", "pay", "Your yearly salary, or your job", ""),
     ("left_over", "pay left over", "measure of", "pay", "Your yearly salary, or your job", "high"),
     ("jobs", "jobs in a field", "measure of", "job", "A job, such as nurse", "high"),
@@ -78,7 +85,10 @@ def _member(category: str) -> Callable[[str], str]:
 
 
 def _place_or_state(text: str) -> str:
-    return next((name for name in STATES.values() if simple(name) == simple(text)), "") or find_place(text)["name"]
+    return (
+        next((name for name in STATES.values() if simple(name) == simple(text)), "")
+        or find_place(text)["name"]
+    )
 
 
 _READERS: dict[str, Callable[[str], str]] = {
@@ -117,10 +127,9 @@ def _close(text: str, names: dict[str, str]) -> list[str]:
     return [name for *_, name in process.extract(text, towns, scorer=fuzz.ratio, score_cutoff=65, limit=3)]
 
 
-def slider_stops(key: str) -> list[float]:
-    """Round figures that span nearly all cities. Sizes and distances step by ratios."""
-    values = column(key)
-    if not len(values):
+def slider_stops(values: list[float]) -> list[float]:
+    """Round figures that span nearly all of these. Where a few are far larger, they step by ratios."""
+    if len(set(values)) < 2:
         return []
     low, median, high = np.quantile(values, [0.002, 0.5, 0.998])
     if low >= 0 and high > 8 * median > 0:

@@ -21,6 +21,7 @@ from thinkact.errors import InputError
 from thinkact.server.catalogue import catalogue, names_like, slider_stops
 
 MAX_CITIES = 26
+FEWEST_FOR_A_SCALE = 8
 
 Text = Annotated[str, Body(embed=True, max_length=10_000)]
 
@@ -91,8 +92,8 @@ def report(query: Text, names: Annotated[list[str], Body()]) -> dict[str, Any]:
 def spread(query: Text, measure: Text) -> dict[str, Any]:
     """How the query's matches lie along a measure, for a slider."""
     key = read_key(measure)
-    stops = slider_stops(key)
     values = [value for row in matches(parse_query(query)) if (value := figure(row, key)) is not None]
+    stops = slider_stops(values if len(set(values)) >= FEWEST_FOR_A_SCALE else column(key).tolist())
     counts = np.histogram(np.clip(values, stops[0], stops[-1]), stops)[0].tolist() if stops else []
     median = float(np.median(values)) if values else None
     return {
@@ -119,4 +120,6 @@ def _miss(row: Row, limit: Limit) -> dict[str, str]:
 def _standing(row: Row, key: str) -> float | None:
     """The share of all cities with a lower figure."""
     value = figure(row, key)
-    return None if value is None or isinstance(value, bool) else round(float(rank_among(column(key), value)), 3)
+    return (
+        None if value is None or isinstance(value, bool) else round(float(rank_among(column(key), value)), 3)
+    )

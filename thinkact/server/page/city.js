@@ -19,7 +19,9 @@ function standing({ cities: [{ rank, misses, fits, drawback }], match_count }) {
       "div",
       { class: "standing out" },
       h("h3", {}, `It misses ${misses.length === 1 ? "one" : misses.length} of your limits`),
-      misses.map(({ text, figure }) => h("p", {}, `You asked for ${text}. `, h("b", {}, `Here: ${figure}.`))),
+      misses.map(({ text, figure }) =>
+        h("p", { class: "miss" }, h("span", { class: "sentence" }, text), h("b", {}, `Here: ${figure}`)),
+      ),
     );
   const place = rank
     ? `It meets your limits, and ranks ${ordinal(rank)} of ${counted(match_count, "city", "cities")}`

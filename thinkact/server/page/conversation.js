@@ -5,6 +5,7 @@ import { newestOnly, reasonOf } from "./dom.js";
 import { causeOf, changedBy, hear, isUnderWay, newQuestion, questionsIn, usesModel } from "./questions.js";
 
 const LOADING = "Loading the model. The first time, it is downloaded, which can take a few minutes…";
+const MAX_PINNED = 12;
 const POLL_MS = 1000;
 
 /**
@@ -71,6 +72,8 @@ export class Conversation {
   async togglePin(name) {
     const others = this.pinned.filter((other) => other !== name);
     const pinned = others.length < this.pinned.length ? others : [...others, name];
+    if (pinned.length > MAX_PINNED)
+      throw new Error(`Up to ${MAX_PINNED} cities can be pinned. Unpin one first.`);
     await api.noteOnThread(this.id, { pinned });
     this.pinned = pinned;
     this.#tabs.postMessage(this.id);

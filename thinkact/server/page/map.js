@@ -143,7 +143,10 @@ export class CityMap {
       .map((place, rank) => ({ ...onScreen(project(place)), name: place.name, rank }))
       .filter(({ name }) => !cities.some((city) => city.name === name));
     const best = matches.length * BEST_SHARE > cities.length ? matches.length * BEST_SHARE : 0;
-    const size = Math.min(Math.max((70 * Math.sqrt(this.#zoom)) / Math.sqrt(matches.length + 1), 2.5), 7);
+    const size = Math.min(
+      Math.max(Math.sqrt((width * height * this.#zoom) / (matches.length + 1)) / 4.5, 2.2),
+      7,
+    );
     // One path for thousands of dots: each is a line of no length, with round ends.
     const dots = (/** @type {string} */ kind, /** @type {Point[]} */ points) =>
       svg("path", {
@@ -178,6 +181,13 @@ export class CityMap {
   }
 }
 
+/** @param {string} label */
+function widthOf(label) {
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
+  pen.font = "650 13px Figtree, system-ui, sans-serif";
+  return pen.measureText(label).width;
+}
+
 /** A marker that would hide another steps aside, and a line joins it to its true place.
  * @param {(Place & Partial<Marked>)[]} places @param {(point: Point) => Point} onScreen
  * @param {ReturnType<typeof layout>} fit */
@@ -186,7 +196,7 @@ function pins(places, onScreen, fit) {
   const markers = points.map((point) => fit(point, [[0, 0], ...around(24, 24), ...around(48, 48)], 22, 22));
   const labels = places.map((place, index) => {
     const text = place.name.replace(/, [A-Z]{2}$/, "");
-    const length = text.length * 7.2;
+    const length = widthOf(text);
     // Beside Alaska and Hawaii lie other states, and below them there is only sea.
     const below = [20, 36].flatMap((dy) => [0, length / 4, -length / 4].map((dx) => [dx, dy]));
     const { x, y, isClear } = fit(

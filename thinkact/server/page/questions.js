@@ -70,7 +70,8 @@ export function questionsIn(values, runs) {
     const id = result.question_id ?? older.get(result) ?? `result-${index}`;
     const question = questions.get(id) ?? asked({ id, type: "human", content: result.question }, "thread");
     const { trajectory: steps, details } = result;
-    const ending = result.status === "unfinished" ? {} : { state: /** @type {const} */ ("answered"), result, details };
+    const ending =
+      result.status === "unfinished" ? {} : { state: /** @type {const} */ ("answered"), result, details };
     questions.set(id, { ...question, steps, ...ending });
   }
   return [...questions.values()];

@@ -116,7 +116,7 @@ export class Results {
 
   /** @param {City & Partial<Marked>} city */
   #card(city) {
-    const { name, population, fits, drawback, mark, isPinned } = city;
+    const { name, population, fits, drawback, misses, mark, isPinned } = city;
     return h(
       "li",
       {},
@@ -130,7 +130,13 @@ export class Results {
           iconButton("close", `Unpin ${name}`, () => this.conversation.togglePin(name).catch(this.report)),
       ),
       fits && h("p", { class: "sentence" }, fits.replaceAll("; ", " · ")),
-      drawback && h("p", { class: "drawback" }, h("b", {}, "Drawback "), drawback),
+      drawback &&
+        h(
+          "p",
+          { class: "drawback" },
+          h("b", {}, misses?.length ? "Outside your limits: " : "Drawback "),
+          drawback,
+        ),
     );
   }
 

@@ -20,7 +20,7 @@ export function table(cities, figures, hasPick, open) {
         { scope: "row" },
         h("div", {}, h("span", { class: "sentence" }, row.label), h("small", {}, credit(row))),
       ),
-      row.values.map((value) => h("td", {}, value)),
+      row.values.map((value, index) => h("td", { class: cities[index]?.colour }, value)),
     ),
   );
   const names = cities.map((city) =>

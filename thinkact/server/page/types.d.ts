@@ -4,7 +4,8 @@ type Step = { type: "Thought" | "Action" | "Observation"; content: string; name?
 type Source = { title: string; url: string };
 type Place = { name: string; latitude: number; longitude: number };
 type City = Place & { geoid: string; population: number | null; monthly_mean_f: number[] | null };
-type Reason = { name: string; fits: string; drawback: string };
+type Miss = { text: string; figure: string };
+type Reason = { name: string; fits: string; drawback: string; misses?: Miss[] };
 type Choice = { text: string; reply: string };
 
 /** A limit, a preference or another wish. `clause` is its form in the query language. */
@@ -77,7 +78,13 @@ type Result = {
 
 type Message = { id: string; type: string; content: string | { text?: string }[] };
 type Input = { question?: string; messages?: Message[] };
-type Values = { question_id?: string; messages?: Message[]; results?: Result[]; trajectory?: Step[]; details?: Details };
+type Values = {
+  question_id?: string;
+  messages?: Message[];
+  results?: Result[];
+  trajectory?: Step[];
+  details?: Details;
+};
 type Failure = { error?: string; message?: string };
 
 /** LangGraph's server has the input under `kwargs`. Aegra has it at the top, and the cause of a failure too. */
@@ -129,7 +136,7 @@ type Spread = { unit: string; stops: number[]; counts: number[]; middle: number 
 
 type CityReport = {
   match_count: number;
-  cities: (City & Reason & { rank: number | null; misses: { text: string; figure: string }[] })[];
+  cities: (City & Reason & { rank: number | null; misses: Miss[] })[];
   table: (Figures & { standings: (number | null)[] })[];
   budget: Budget | null;
 };

@@ -1,0 +1,109 @@
+"""The mock model's part, and what the tests do to the page."""
+
+import re
+import threading
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from mocks import Answer, Failure
+from playwright.sync_api import expect
+from scripted import act, finish, thought
+
+TOKENS = {"ann": "a" * 20, "bob": "b" * 20}
+MARKUP = '<img src=x onerror="document.title=1"> <b>bold</b>'
+
+FAMILY = "Near my family in Chicago, in the Midwest, with rent under $1,500 and clever neighbors."
+SALARY = "I make $74,000, and I love the sun."
+FLORIDA = "Sunny in Florida under $1,400"
+CORRECTION = "Sorry, I meant under $1,700"
+SLOWLY = "Somewhere cheap, slowly"
+BREAK = "Please break"
+REFUSE = "Please refuse"
+SPRINGFIELD = "Within 30 miles of Springfield"
+_QUERIES = {
+    FAMILY: 'rent_2br <= 1500 "rent under $1,500"; miles_to(Chicago, IL) <= 250 "Near my family in Chicago"; '
+    'region in Midwest "in the Midwest"; high degree_percent "clever neighbors"',
+    SALARY: 'high sunshine "I love the sun"',
+    SLOWLY: 'low rent_2br "cheap"',
+    CORRECTION: 'rent_2br < 1700 "under $1,700"',
+    SPRINGFIELD: 'miles_to(Springfield) <= 30 "Within 30 miles of Springfield"',
+}
+
+
+class Model:
+    """It holds back its words on SLOWLY, and its first reply to FLORIDA, until it is released."""
+
+    def __init__(self):
+        self.release, self.is_holding = threading.Event(), threading.Event()
+        self.prompts = []
+
+    def __call__(self, request):
+        self.prompts.append(request.prompt)
+        known = [*_QUERIES, FLORIDA, BREAK, REFUSE]
+        question = max(known, key=request.prompt.rfind)
+        last = request.body["messages"][-1]["content"]
+        is_first = last.startswith("Question")
+        if (question, is_first) in ((FLORIDA, True), (SLOWLY, False)):
+            self.is_holding.set()
+            self.release.wait(60)
+        if question in (BREAK, FLORIDA):
+            return Failure(401)
+        if question == REFUSE:
+            return Answer("", refusal="Not today.")
+        if not is_first:
+            if "could be" in last:
+                return finish("Clarify: Which Springfield do you mean?")
+            pick = re.search(r"(?:\n|\\n)(.+?, [A-Z]{2}):", last)[1]
+            return finish(f"{pick} suits you best.")
+        query = _QUERIES[question]
+        if question == CORRECTION and FLORIDA in request.prompt:
+            query += '; state in FL "in Florida"; high sunshine "Sunny"'
+        return f"{thought(f'Turn this into a query. {MARKUP}')}\n{act(f'Cities[{query}]')}"
+
+
+def ask(page, question):
+    expect(page.get_by_role("button", name="Ask", exact=True)).to_be_visible()
+    page.get_by_label("Your question").fill(question)
+    page.keyboard.press("Enter")
+
+
+def answered(page, count=1):
+    """The last turn, once that many are answered and any change to their chips is kept."""
+    expect(page.locator(".turn[data-state=answered]")).to_have_count(count)
+    return page.locator(".turn").last
+
+
+def explore(page, query):
+    ask(page, f"Cities[{query}]")
+    return answered(page)
+
+
+def changed(page, words):
+    """The turn, once that change is shown and kept."""
+    expect(page.locator(".changes summary")).to_contain_text(words)
+    return answered(page)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).last.click()
+
+
+def figures(turn, label):
+    cells = turn.get_by_role("row", name=label).get_by_role("cell").all_inner_texts()
+    assert cells
+    return [int(re.sub(r"\D", "", cell)) for cell in cells]
+
+
+def tab_to(page, name):
+    target = page.get_by_role("button", name=name).first
+    for _ in range(60):
+        page.keyboard.press("Shift+Tab")
+        if target.evaluate("button => button === document.activeElement"):
+            return
+    pytest.fail(f"Tab never reaches {name}")
+
+
+def assert_accessible(page):
+    violations = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+    assert [(one["id"], one["nodes"][0]["html"]) for one in violations] == []
+    assert page.evaluate("document.documentElement.scrollWidth <= document.documentElement.clientWidth")

@@ -1,0 +1,169 @@
+"""Changing the wishes."""
+
+import re
+
+from playwright.sync_api import expect
+from server.page.driver import (
+    CORRECTION,
+    FAMILY,
+    SALARY,
+    SLOWLY,
+    SPRINGFIELD,
+    answered,
+    ask,
+    changed,
+    explore,
+    figures,
+    press,
+    tab_to,
+)
+
+
+def chips(page):
+    return page.locator(".chip:not(.out) .sentence")
+
+
+def test_a_change_by_keyboard_takes_no_model_call_and_is_kept(page, model):
+    page.keyboard.type(f"{FAMILY}\n")
+    turn = answered(page)
+    expect(turn.locator(".chip q").first).to_have_text("rent under $1,500")
+    first_pick, calls = turn.locator(".verdict b").inner_text(), len(model.prompts)
+
+    tab_to(page, "Change two-bedroom rent")
+    page.keyboard.type("\n1100\n")
+    changed(page, re.compile(r"changed “.*\$1,500” to “.*\$1,100”"))
+    assert max(figures(turn, "two-bedroom rent")) <= 1100
+    expect(page.get_by_role("button", name="Change two-bedroom rent")).to_be_focused()
+    press(page, "Remove in the Midwest")
+    changed(page, "left out “in the Midwest”")
+    assert len(model.prompts) == calls
+
+    page.reload()
+    turn = changed(page, "left out “in the Midwest”")
+    turn.locator(".changes summary").click()
+    expect(turn.locator(".changes .prose")).to_have_text(f"{first_pick} suits you best.")
+    press(page, "Restore in the Midwest")
+    changed(page, "added “in the Midwest”")
+    expect(turn.locator(".chip.out")).to_have_count(0)
+    expect(turn.locator(".chip q")).to_contain_text(["in the Midwest"])
+
+    ask(page, CORRECTION)
+    answered(page, 2)
+    assert "rent_2br <= 1100" in model.prompts[calls]
+    expect(page.locator(".turn").first.get_by_role("button", name="Remove")).to_have_count(0)
+
+
+def test_changes_rank_before_their_run_and_quick_ones_all_count(page):
+    explore(page, "state in ME | VT; rent_2br <= 1500; population >= 15000; high sunshine")
+    held = []
+    page.route("**/runs/stream", lambda route: held.append(route), times=1)
+    for name in ("in Maine", "two-bedroom rent", "sunshine"):
+        press(page, f"Remove {name}")
+    expect(chips(page)).to_have_text([re.compile("population")])
+    expect(page.locator(".activity")).to_have_text("Keeping your change…")
+    expect(page.locator(".verdict b")).not_to_contain_text(re.compile(", (ME|VT)"))
+    held[0].continue_()
+    answered(page)
+    page.reload()
+    expect(chips(page)).to_have_text([re.compile("population")])
+
+
+def test_a_change_that_is_not_kept_says_so_and_is_undone(page):
+    explore(page, "state in ME; high sunshine")
+    page.route("**/runs/stream", lambda route: route.abort(), times=1)
+    press(page, "Remove in Maine")
+    expect(page.get_by_role("alert")).to_contain_text("Your change was not kept")
+    expect(page.locator(".verdict b")).to_contain_text(", ME")
+    press(page, "Try again")
+    changed(page, "left out “in Maine”")
+
+
+def test_a_change_need_not_wait_for_the_models_words(page):
+    ask(page, SLOWLY)
+    press(page, "Remove low rent")
+    changed(page, "left out “low rent”")
+    expect(page.locator(".turn")).to_have_count(1)
+
+
+def test_the_answer_follows_the_slider_until_it_is_cancelled(page, api):
+    turn = explore(page, "rent_2br <= 1500; state in TX")
+    before = turn.locator(".verdict").inner_text()
+    press(page, "Change two-bedroom rent")
+    page.get_by_label("Slide the amount").fill("5")
+    most = int(page.get_by_label("Amount", exact=True).input_value())
+    count = len(api.post("/app/cities/matches", json={"query": f"rent_2br <= {most}; state in TX"}).json())
+    expect(page.locator(".outcome")).to_contain_text(f"{count} cities fit")
+    expect(page.locator(".map figcaption")).to_contain_text(f"{count} cities fit")
+    assert max(figures(turn, "two-bedroom rent")) <= most < 1500
+    page.keyboard.press("Escape")
+    expect(turn.locator(".verdict")).to_have_text(before, use_inner_text=True)
+    expect(turn.locator(".changes")).to_have_count(0)
+
+
+def test_a_wish_is_added_from_the_measures_and_made_a_must(page):
+    turn = explore(page, "state in CO")
+    press(page, "Add a wish")
+    page.get_by_label("Find a measure").fill("commute")
+    page.get_by_role("button", name=re.compile(r"^commute\b", re.I)).click()
+    page.get_by_label("A lot").check()
+    press(page, "Apply")
+    changed(page, "added “short commutes (matters a lot)”")
+
+    press(page, "Change short commutes")
+    page.get_by_label("Must have").check()
+    expect(page.get_by_label("Amount", exact=True)).not_to_have_value("")
+    page.get_by_label("Amount", exact=True).fill("18")
+    press(page, "Apply")
+    changed(page, "to “commute at most 18 minutes”")
+    assert max(figures(turn, "commute")) <= 18
+
+    press(page, "Add a wish")
+    press(page, "Your budget")
+    page.get_by_label("your budget").fill("nurse")
+    page.keyboard.press("Enter")
+    changed(page, "registered nurses")
+    expect(turn.locator(".budget li")).to_have_count(4)
+
+
+def test_a_mistyped_state_suggests_the_right_one(page):
+    turn = explore(page, "state in ME")
+    press(page, "Change in Maine")
+    page.get_by_label("Add a state").fill("Pensylvania")
+    press(page, "Apply")
+    expect(turn.locator(".editor")).to_contain_text("Did you mean")
+    press(page, "Pennsylvania")
+    press(page, "Drop ME")
+    press(page, "Apply")
+    changed(page, "to “in Pennsylvania”")
+
+
+def test_a_wish_that_the_language_refuses_says_why(page):
+    explore(page, "high asian_percent")
+    press(page, "Change")
+    page.get_by_label("Lower").check()
+    expect(page.locator(".outcome")).to_contain_text("sought, not avoided")
+
+
+def test_background_is_made_a_limit_in_one_tap(page):
+    ask(page, SALARY)
+    turn = answered(page)
+    expect(turn.locator(".background")).to_contain_text("$74,000")
+    press(page, "Make it a limit: home value")
+    changed(page, "added “home value at most $74,000”")
+    assert max(figures(turn, "home value")) <= 74_000
+    expect(turn.locator(".background")).to_have_count(0)
+
+
+def test_no_match_offers_buttons(page):
+    turn = explore(page, "rent_2br <= 900; population >= 1000000")
+    expect(turn.locator(".verdict")).to_have_text("No city meets all your limits.")
+    turn.get_by_role("group", name="Choices").get_by_role("button", name="Raise").click()
+    changed(page, "changed “two-bedroom rent at most $900”")
+    assert min(figures(turn, "population")) >= 1_000_000
+
+
+def test_a_question_back_has_buttons(page):
+    ask(page, SPRINGFIELD)
+    answered(page).get_by_role("button", name="Springfield, IL").click()
+    expect(page.locator(".question").last).to_have_text("Springfield, IL")
+    expect(page.get_by_role("group", name="Choices")).to_have_count(0)
