@@ -6,8 +6,8 @@ from server.page.driver import assert_accessible, explore, press
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 FAR_APART = (
-    "compare Anchorage, AK | Honolulu, HI | Pittsburgh, PA | El Paso, TX | Albuquerque, NM | Philadelphia, PA; "
-    "low miles_to(Boise, ID)"
+    "compare Anchorage, AK | Honolulu, HI | Pittsburgh, PA | El Paso, TX | Albuquerque, NM"
+    " | Philadelphia, PA; low miles_to(Boise, ID)"
 )
 STATES_AT = """(elements) => elements.map((element) => {
     const { left, right, top, bottom } = element.getBoundingClientRect();
