@@ -132,7 +132,7 @@ def test_a_mistyped_state_suggests_the_right_one(page):
     press(page, "Apply")
     expect(turn.locator(".editor")).to_contain_text("Did you mean")
     press(page, "Pennsylvania")
-    press(page, "Drop ME")
+    press(page, "Drop Maine")
     press(page, "Apply")
     changed(page, "to “in Pennsylvania”")
 

@@ -133,7 +133,8 @@ export class Answer {
         const details = await api.ranking(change).catch((error) => fill(this.#problem, reasonOf(error)));
         if (change !== this.#pending) return;
         this.#pending = this.#trial = null;
-        if (details) this.conversation.ask(`Cities[${details.query}]`, this.question, details);
+        const isNew = details && details.query !== this.#view?.details.query;
+        if (isNew) this.conversation.ask(`Cities[${details.query}]`, this.question, details);
       }
       const outcome = query ? await api.ranking(query).catch((error) => error) : null;
       this.#trial = outcome instanceof Error ? null : outcome;

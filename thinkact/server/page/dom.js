@@ -88,6 +88,11 @@ export function newestOnly(work) {
   };
 }
 
+/** On a phone, focus would bring up the keyboard over the answer. @param {HTMLElement} field */
+export function focusUnlessTouch(field) {
+  if (matchMedia("(pointer: fine)").matches) field.focus({ preventScroll: true });
+}
+
 /** @param {Marked} city */
 export function badge({ mark, colour }) {
   return h("span", { class: `badge ${colour}`, "aria-hidden": "true" }, mark);

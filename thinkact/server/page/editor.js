@@ -1,7 +1,7 @@
 // The form that changes one wish. The answer follows each move, and Apply keeps it.
 
 import * as api from "./api.js";
-import { button, counted, fill, h, icon } from "./dom.js";
+import { button, counted, fill, focusUnlessTouch, h, icon } from "./dom.js";
 import { picker } from "./picker.js";
 
 const COMPARISONS = { "<=": "at most", "<": "under", ">=": "at least", ">": "over" };
@@ -67,6 +67,7 @@ function figureControls({ measure = "", op, value, direction, weight = 1 }, othe
   );
   const comparison = h("select", { "aria-label": "Comparison" }, options);
   const amount = h("input", { type: "number", step: "any", "aria-label": "Amount", value: `${value ?? ""}` });
+  amount.onfocus = () => amount.select();
   const unit = h("small");
   const must = h("div", {}, h("div", { class: "amount" }, comparison, amount), unit);
   const like = h("div", {}, way.element, h("small", {}, "How much it matters"), importance.element);
@@ -106,23 +107,31 @@ function figureControls({ measure = "", op, value, direction, weight = 1 }, othe
 function listControls({ measure = "", op = "in" }, names, form) {
   const side = segments("Side", Object.entries({ in: "One of", "not in": "None of" }), op);
   const chosen = h("div", { class: "offers chosen" });
-  const set = (/** @type {string[]} */ now) => {
-    names = [...new Set(now)];
+  const draw = () => {
     const drop = (/** @type {string} */ name) => () => {
       set(names.filter((other) => other !== name));
-      field.querySelector("input")?.focus();
+      focusUnlessTouch(field.querySelector("input") ?? field);
     };
     fill(
       chosen,
       names.map((name) => button({ "aria-label": `Drop ${name}`, onclick: drop(name) }, name, icon("close"))),
     );
+  };
+  const set = (/** @type {string[]} */ now) => {
+    names = [...new Set(now)];
+    draw();
     form.dispatchEvent(new Event("input"));
   };
   const label = `Add a ${measure.replaceAll("_", " ")}`;
-  const field = picker({ kind: measure === "city" ? "place" : measure, label }, (name) =>
-    set([...names, name]),
-  );
-  set(names);
+  const kind = measure === "city" ? "place" : measure;
+  const field = picker({ kind, label }, (name) => set([...names, ...name.split(" | ")]));
+  const codes = names;
+  draw();
+  if (measure === "state" && codes.length)
+    api.names(kind, codes.join("|")).then(
+      ({ exact }) => exact && names === codes && set(exact.split(" | ")),
+      () => {}, // the postal codes will do
+    );
   return {
     fields: [side.element, chosen, field],
     clause: () => (names.length ? `${measure} ${side.get()} ${names.join(" | ")}` : ""),
@@ -148,7 +157,6 @@ export function editor(wish, others, { tryOut, apply, cancel }) {
     : typeof wish.value === "boolean"
       ? yesNoControls(wish)
       : figureControls(wish, others, form);
-  const unchanged = wish.clause && clause();
   const outcome = h("p", { class: "outcome", role: "status" });
   const report = (/** @type {Details | Error} */ found) => {
     outcome.classList.toggle("refused", found instanceof Error);
@@ -160,14 +168,13 @@ export function editor(wish, others, { tryOut, apply, cancel }) {
       best && ` · ${best} leads`,
     );
   };
-  const tryIt = () => clause() && tryOut(clause(), report);
+  const tryIt = () => form.isConnected && clause() && tryOut(clause(), report);
   form.addEventListener("input", tryIt);
   if (!wish.clause) setTimeout(tryIt); // once it is open
   form.onsubmit = (event) => {
     event.preventDefault();
     const typing = /** @type {HTMLInputElement | null} */ (form.querySelector(".picker input"));
     if (typing?.value.trim()) typing.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
-    else if (clause() === unchanged) cancel();
     else if (clause()) apply(clause());
     else report(new Error("Name at least one, or remove the chip."));
   };

@@ -3,7 +3,7 @@
 import { checkAccount } from "./account.js";
 import * as api from "./api.js";
 import { Conversation } from "./conversation.js";
-import { byId, reasonOf } from "./dom.js";
+import { byId, focusUnlessTouch, reasonOf } from "./dom.js";
 import { showHistory } from "./history.js";
 import { country } from "./map.js";
 import { changedBy, isUnderWay } from "./questions.js";
@@ -57,7 +57,7 @@ function draw() {
     ? "Your budget, the weather you like, who you want to be near…"
     : "Ask a follow-up…";
   [byId("send").hidden, byId("stop").hidden] = [isBusy, !isBusy];
-  if (lostFocus) focusComposer();
+  if (lostFocus) focusUnlessTouch(composer);
 
   const groups = grouped(questions);
   const live = questions.findLast((one) => hasShortlist(one) || isUnderWay(one));
@@ -85,11 +85,6 @@ function announce(questions) {
   awaited = questions.findLast(isUnderWay)?.id ?? "";
 }
 
-function focusComposer() {
-  // On a phone, focus would bring up the keyboard over the answer.
-  if (matchMedia("(pointer: fine)").matches) composer.focus({ preventScroll: true });
-}
-
 /** @param {string} id */
 function begin(id) {
   conversation.close();
@@ -101,7 +96,7 @@ function begin(id) {
 function open() {
   begin(/^#[\da-f-]{36}$/.test(location.hash) ? location.hash.slice(1) : "");
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  focusComposer();
+  focusUnlessTouch(composer);
   checkAccount();
   conversation.sync();
 }
@@ -110,7 +105,7 @@ function open() {
 function ask(text) {
   byId("problem").textContent = "";
   conversation.ask(text);
-  focusComposer();
+  focusUnlessTouch(composer);
 }
 
 /** @param {Event} event */

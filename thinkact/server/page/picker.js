@@ -1,7 +1,7 @@
 // A field for the name of a city, a state or a job. It offers what a partial or mistyped name could be.
 
 import * as api from "./api.js";
-import { button, fill, h, newestOnly, reasonOf } from "./dom.js";
+import { button, fill, focusUnlessTouch, h, newestOnly, reasonOf } from "./dom.js";
 
 /** @param {{kind: string, label: string, hint?: string}} options @param {(name: string) => unknown} choose */
 export function picker({ kind, label, hint = label }, choose) {
@@ -11,7 +11,7 @@ export function picker({ kind, label, hint = label }, choose) {
   /** @param {string} name */
   function take(name) {
     field.value = "";
-    field.focus({ preventScroll: true });
+    focusUnlessTouch(field);
     look(false);
     choose(name);
   }

@@ -103,7 +103,7 @@ export function hear(question, event, data) {
   if (event === "error") question.error = causeOf(data);
   if (event === "custom" && data?.type === "Thought")
     question.thought = (question.thought ?? "") + data.delta;
-  if (event === "messages" && data[0].type === "AIMessageChunk")
+  if (event === "messages" && data[0].type === "AIMessageChunk" && !data[0].tool_calls?.length)
     question.words = (question.words ?? "") + textOf(data[0]);
   if (event !== "updates") return;
   for (const [node, update] of Object.entries(data)) {

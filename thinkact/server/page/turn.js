@@ -31,6 +31,7 @@ export class Turn {
   #story = h("div", { class: "story" }, this.#ending, this.#said, this.#doing, this.#writing);
   /** @type {Answer | null} */
   #answer = null;
+  #shown = "";
 
   /** @param {Question} first @param {Conversation} conversation */
   constructor({ id, text }, conversation) {
@@ -46,6 +47,10 @@ export class Turn {
     const versions = questions.filter(hasShortlist);
     const shown = versions.at(-1) ?? first;
     const canAsk = !this.conversation.isBusy;
+    // This runs for each word that arrives, and a long thread has many turns that are over.
+    const over = JSON.stringify([last.id, last.state, last.error, isLast, canAsk, this.conversation.pinned]);
+    if (!isLive && !isUnderWay(last) && over === this.#shown) return;
+    this.#shown = isLive ? "" : over;
     this.element.dataset.state = last.state;
     this.#trace.show(questions.findLast(usesModel) ?? first);
     this.#showProgress(last);
@@ -117,7 +122,7 @@ export class Turn {
     if (isUnderWay(question)) return null;
     if (result?.status === "refused") return notice("error", "No answer.", result.answer);
     if (result) return CUT_SHORT[result.status] && notice("", "Cut short.", CUT_SHORT[result.status]);
-    if (isChange) return notice("error", "Your change was not kept.", error);
+    if (isChange) return notice("error", "Your change was not kept.", state === "failed" ? error : "");
     if (state === "failed") return notice("error", "That did not work.", error ?? "The run failed.");
     return state === "stopped"
       ? notice(
