@@ -15,6 +15,7 @@ from thinkact.advisor.query.wishes import CATEGORIES, Limit, Query
 from thinkact.advisor.ranking.rank import matches
 from thinkact.advisor.ranking.reasons import drawback, fits
 from thinkact.advisor.ranking.shortlist import shortlist
+from thinkact.advisor.reading.reading import Reading
 from thinkact.cities.figures import column, figure, measure_of, rank_among, shown
 from thinkact.cities.table import Row, load_table
 from thinkact.errors import InputError
@@ -58,7 +59,7 @@ def names(kind: Text, text: Annotated[str, Body(max_length=200)]) -> dict[str, A
 @router.post("/ranking")
 def ranking(query: Text) -> dict[str, Any]:
     """The `details` that the question `Cities[query]` would give."""
-    return details_of(shortlist(parse_query(query)))
+    return dict(details_of(shortlist(parse_query(query)), Reading()))
 
 
 @router.post("/matches")
@@ -81,8 +82,8 @@ def report(query: Text, names: Annotated[list[str], Body()]) -> dict[str, Any]:
         "match_count": len(found.matches),
         "cities": [_city(row, wanted) | {"rank": ranks.get(row["geoid"])} for row in rows],
         "table": [
-            line | {"standings": [_standing(row, line["measure"]) for row in rows]}
-            for line in table_of(rows, keys)
+            {**line, "standings": [_standing(row, line["measure"]) for row in rows]}
+            for line in table_of(rows, keys, wanted.metric)
         ],
         "budget": found.budget(rows),
     }

@@ -52,7 +52,7 @@ class Model:
             return Answer("", refusal="Not today.")
         if not is_first:
             if "could be" in last:
-                return finish("Clarify: Which Springfield do you mean?")
+                return finish("Clarify: Which one do you mean? | Springfield, IL | Springfield, MA")
             pick = re.search(r"(?:\n|\\n)(.+?, [A-Z]{2}):", last)[1]
             return finish(f"{pick} suits you best.")
         query = _QUERIES[question]

@@ -15,6 +15,8 @@ const CUT_SHORT = {
 /** @type {Record<string, string>} */
 const DOING = { Search: "Searching the web…", Cities: "Comparing cities…", Finish: "Checking the answer…" };
 
+const CUT_OFF = "The connection is lost. The run goes on, and the page keeps trying…";
+
 /** @typedef {import("./conversation.js").Conversation} Conversation */
 /** @typedef {{isLive: boolean, isLast: boolean, quotes: Map<string, string>}} Standing */
 
@@ -82,10 +84,7 @@ export class Turn {
   /** @param {Question} question */
   #showProgress(question) {
     const { steps, thought, words, details, activity } = question;
-    const isKeeping = changedBy(question) && !usesModel(question);
-    const doing = this.conversation.isCutOff
-      ? "The connection is lost. The run goes on, and the page keeps trying…"
-      : (activity ?? (isKeeping ? "Keeping your change…" : (DOING[steps.at(-1)?.name ?? ""] ?? "Thinking…")));
+    const doing = this.conversation.isCutOff ? CUT_OFF : (activity ?? activityOf(question));
     const isGoing = isUnderWay(question);
     refill(this.#doing, [isGoing, doing], () => [isGoing && doing]);
     // Beside a shortlist the steps are folded, so the latest Thought stays in sight.
@@ -100,10 +99,10 @@ export class Turn {
   /** @param {Result} result @param {boolean} canChoose */
   #words({ answer, status, details, sources: cited }, canChoose) {
     if (status === "refused") return [];
-    if (details.headline) return [details.words && markdown(details.words)];
+    if (details.headline) return modelsWords(details);
     const ask = (/** @type {string} */ reply) => this.conversation.ask(reply);
     const offered = details.outcome === "clarify" && canChoose && choices(details.choices, ask);
-    return [markdown(answer), offered, sources(cited)];
+    return [markdown((offered && details.words) || answer), offered, sources(cited)];
   }
 
   /** @param {Question} question @param {boolean} canAsk */
@@ -134,13 +133,27 @@ export class Turn {
   }
 }
 
+/** @param {Question} question */
+function activityOf(question) {
+  if (changedBy(question) && !usesModel(question)) return "Keeping your change…";
+  const last = question.steps.at(-1);
+  return last ? (DOING[last.name ?? ""] ?? "Thinking…") : "Reading your request…";
+}
+
+/** @param {Details} details */
+function modelsWords({ words = "", opinions = [] }) {
+  const marked = opinions.reduce((text, opinion) => text.replace(opinion, () => `${opinion}†`), words);
+  const note = h("small", {}, "† The model's own opinion: no source here supports it.");
+  return [words && markdown(marked), marked !== words && note];
+}
+
 /** The latest change in words. It unfolds to the others, and to what was said before them.
  * @param {Question} first @param {Question[]} versions */
 function changes(first, versions) {
   const steps = versions.flatMap((version, index) =>
     version === first ? [] : [changeInWords(versions[index - 1]?.details, version.details ?? {})],
   );
-  const { headline, words, findings = [] } = first.result?.details ?? {};
+  const before = first.result?.details ?? {};
   return h(
     "details",
     { class: "changes" },
@@ -151,8 +164,8 @@ function changes(first, versions) {
         {},
         steps.map((step) => h("li", {}, step)),
       ),
-    headline && h("p", {}, h("b", {}, "Before your changes: "), headline),
-    words && markdown(words),
-    sources(findings),
+    before.headline && h("p", {}, h("b", {}, "Before your changes: "), before.headline),
+    modelsWords(before),
+    sources(before.findings ?? []),
   );
 }

@@ -52,6 +52,7 @@ type Details = {
   places?: Place[];
   headline?: string;
   words?: string;
+  opinions?: string[];
   warnings?: string[];
   choices?: Choice[];
   reasons?: Reason[];
