@@ -37,7 +37,7 @@ def api(url):
 def browser():
     if not CHROMIUM:
         pytest.skip("no Chromium on PATH")
-    expect.set_options(timeout=45_000)
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
 

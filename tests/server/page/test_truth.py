@@ -124,7 +124,7 @@ def test_a_network_cut_is_said_and_mended(page, api, model):
 
 def test_a_refusal_can_be_tried_again(page, model):
     ask(page, REFUSE)
-    expect(page.get_by_role("alert")).to_contain_text("Not today.")
+    expect(page.get_by_role("alert")).to_contain_text("refused to answer: Not today")
     with page.expect_response("**/runs/stream"):
         press(page, "Try again")
     answered(page)
@@ -145,7 +145,9 @@ def test_a_conversation_that_the_release_stored_opens_and_can_be_explored(page, 
     parts = [stored["web"], stored["city"]]
     values = {key: [item for part in parts for item in part[key]] for key in ("messages", "results")}
     thread = api.post("/threads", json={"metadata": {"graph_id": "agent"}}).json()["thread_id"]
-    api.post(f"/threads/{thread}/state", json={"values": values, "as_node": "finish"}).raise_for_status()
+    api.post(
+        f"/threads/{thread}/state", json={"values": stored["city"] | values, "as_node": "finish"}
+    ).raise_for_status()
     page.goto(f"{page.url}#{thread}")
     answered(page, 3)
     expect(page.locator(".question")).to_have_text([result["question"] for result in values["results"]])

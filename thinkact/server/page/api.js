@@ -101,13 +101,16 @@ export const cancelRun = (thread, run) => request(`threads/${thread}/runs/${run}
 /** Starts a run, which goes on if the page is closed, and yields its events until it ends or the line breaks.
  * @param {string} thread @param {Message[]} messages @returns {AsyncGenerator<{event: string, data: any}>} */
 export async function* streamRun(thread, messages) {
-  const { body } = await request(`threads/${thread}/runs/stream`, {
+  const { body, headers } = await request(`threads/${thread}/runs/stream`, {
     assistant_id: "agent",
     input: { messages },
     stream_mode: ["updates", "custom", "messages-tuple"],
     multitask_strategy: "reject",
     on_disconnect: "continue",
   });
+  // The server's own first event comes only when the run leaves the queue, and it can be stopped sooner.
+  const run_id = headers.get("content-location")?.split("/").at(-1);
+  if (run_id) yield { event: "metadata", data: { run_id } };
   if (!body) return;
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   const next = () => reader.read().catch(() => ({ value: undefined }));
