@@ -119,10 +119,11 @@ def test_a_wish_is_added_from_the_measures_and_made_a_must(page):
 
     press(page, "Add a wish")
     press(page, "Your budget")
-    page.get_by_label("your budget").fill("nurse")
-    page.keyboard.press("Enter")
-    changed(page, "registered nurses")
-    expect(turn.locator(".budget li")).to_have_count(4)
+    page.keyboard.type("60k\n")
+    press(page, "Change earning $60,000")
+    page.keyboard.type("80000\n")
+    changed(page, "to “earning $80,000”")
+    expect(turn.locator(".budget li")).to_contain_text(["$80,000 pay"] * 4)
 
 
 def test_a_mistyped_state_suggests_the_right_one(page):
@@ -164,6 +165,7 @@ def test_no_match_offers_buttons(page):
 
 def test_a_question_back_has_buttons(page):
     ask(page, SPRINGFIELD)
-    answered(page).get_by_role("button", name="Springfield, IL").click()
+    expect(answered(page).locator(".prose")).to_have_text("Which one do you mean?")
+    press(page, "Springfield, IL")
     expect(page.locator(".question").last).to_have_text("Springfield, IL")
     expect(page.get_by_role("group", name="Choices")).to_have_count(0)

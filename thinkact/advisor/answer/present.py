@@ -35,7 +35,7 @@ def present(argument: str | None, episode: Episode, offline: bool) -> Answer:
     words = split_words(argument if argument and has_finished else "", episode)
     if words.kind in ("clarify", "out of scope"):
         text = f"{words.text} ({listed(words.names, 'or')})" if words.names else words.text
-        return Answer(text, (), bare_details(words.kind, words.names))
+        return Answer(text, (), bare_details(words.kind, words.names) | {"words": words.text})
     if words.kind == "follow-up":  # what it looked up changes none of their wishes
         changes = {"headline": "", "words": words.text, "findings": [], "notes": [], "opinions": []}
         return Answer(words.text, _web_sources(episode, words.text), earlier_details(episode) | changes)
@@ -72,11 +72,11 @@ def _advice(words: Words, reading: Reading, episode: Episode, offline: bool, not
 def _question(reading: Reading, episode: Episode) -> Answer:
     doubt = reading.doubts[0]
     choices = [choice.text for choice in doubt.choices]
-    text = f'{doubt.question} You wrote: "{doubt.subject.quote}".\n\n'
-    text += "\n".join(f"{number}. {choice}" for number, choice in enumerate(choices, 1))
+    words = f'{doubt.question} You wrote: "{doubt.subject.quote}".'
+    text = "\n".join([words, "", *(f"{number}. {choice}" for number, choice in enumerate(choices, 1))])
     in_doubt = {"candidates": choices} if doubt.subject.role == "unsettled" else {"place": doubt.subject.text}
     pending = {"request": episode.question, "pending": reading.to_json()}
-    return Answer(text, (), bare_details("clarify", choices) | in_doubt | pending)
+    return Answer(text, (), bare_details("clarify", choices) | {"words": words} | in_doubt | pending)
 
 
 def _findings(episode: Episode, found: Shortlist) -> list[Finding]:

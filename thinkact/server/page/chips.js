@@ -1,8 +1,9 @@
 // What was understood, as chips, each with the words that it came from. They can be changed, added and restored.
 
 import { catalogue } from "./catalogue.js";
+import { isEditable } from "./controls.js";
 import { button, h, icon, iconButton, refill } from "./dom.js";
-import { editor, isEditable } from "./editor.js";
+import { editor } from "./editor.js";
 import { caption, withClause } from "./wishes.js";
 
 /**

@@ -45,13 +45,13 @@ export function framing(places, width, height) {
   const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
   const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
   // The margin below has room for the labels of Alaska and Hawaii.
-  const whole = Math.min(width / (WIDTH + 30), (height - 50) / HEIGHT);
+  const whole = Math.min(width / (WIDTH + 10), (height - 50) / HEIGHT);
   const close = Math.min(width / CLOSEST_VIEW, width / (right - left) / 1.3, height / (bottom - top) / 1.25);
   // Close up, Alaska and Hawaii would seem to lie where they are drawn, beside Arizona.
   const isClose = places.length > 0 && close > whole * 1.2 && new Set(places.map(insetOf)).size === 1;
   return isClose
     ? { isClose, scale: close, x: (left + right) / 2, y: (top + bottom) / 2 }
-    : { isClose, scale: whole, x: WIDTH / 2, y: HEIGHT / 2 + 12 / whole };
+    : { isClose, scale: whole, x: WIDTH / 2 - 10, y: HEIGHT / 2 + 6 / whole };
 }
 
 /** Finds room on the map: of the boxes offered, the first that covers least. @param {number} width @param {number} height */

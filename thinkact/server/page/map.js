@@ -20,7 +20,8 @@ export class CityMap {
   element = h(
     "figure",
     { class: "map" },
-    h("div", {}, this.#frame, this.#tip, h("div", { class: "zoom control" }, this.#zoomIn, this.#zoomOut)),
+    h("div", { class: "window" }, this.#frame, this.#tip),
+    h("div", { class: "zoom control" }, this.#zoomOut, this.#zoomIn),
     this.#caption,
   );
   /** @type {{states: State[], cities: Marked[], places: Place[], matches: Place[]} | null} */
@@ -133,7 +134,6 @@ export class CityMap {
       ({ name }) => !isClose || (inset ? name === inset : !["Alaska", "Hawaii"].includes(name)),
     );
     const fit = layout(width, height);
-    fit({ x: width - 28, y: 50 }, [[0, 0]], 56, 100); // the zoom buttons
     const { markers, drawn } = pins(marked, onScreen, fit);
     const names = states.map(({ name, at: [x, y] }) => {
       const box = fit(onScreen({ x, y }), [[0, 0]], name.length * 7, 14);
@@ -185,7 +185,7 @@ export class CityMap {
 function widthOf(label) {
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
   pen.font = "650 13px Figtree, system-ui, sans-serif";
-  return pen.measureText(label).width;
+  return pen.measureText(label).width + 6;
 }
 
 /** A marker that would hide another steps aside, and a line joins it to its true place.
@@ -201,7 +201,7 @@ function pins(places, onScreen, fit) {
     const below = [20, 36].flatMap((dy) => [0, length / 4, -length / 4].map((dx) => [dx, dy]));
     const { x, y, isClear } = fit(
       markers[index],
-      insetOf(place) ? below : around(length / 2 + 15, 20),
+      insetOf(place) ? below : around(length / 2 + 12, 20),
       length,
       15,
     );
