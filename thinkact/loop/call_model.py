@@ -13,7 +13,7 @@ from thinkact.loop.read_reply import read_steps
 from thinkact.loop.setup import Resources, episode
 from thinkact.loop.state import Compaction, State, Update
 from thinkact.loop.streaming import ReplyStream, is_anyone_listening
-from thinkact.loop.window import BYTES_PER_TOKEN, Prompt, prompt_budget
+from thinkact.loop.window import BYTES_PER_TOKEN, Prompt, count_tokens, prompt_budget
 from thinkact.models.base import Message, Reply
 from thinkact.util.retry import time_limit
 from thinkact.util.text import printable, shorten
@@ -68,18 +68,18 @@ def _ask_within_window(
 ) -> tuple[Reply, Update]:
     budget = min(_budget(prompt, resources), state["compaction"].get("budget", resources.window))
     compaction, spent = _summarize_if_full(prompt, budget, state, resources)
-    for _ in range(OVERFLOW_RETRIES):
-        compaction = prompt.fit(compaction, budget)
+    retries_left = OVERFLOW_RETRIES
+    while True:
+        messages, compaction = prompt.fitted(compaction, budget)
         try:
-            reply = ask(prompt.messages(compaction))
-            break
+            reply = ask(messages)
         except PromptTooLongError:  # The window is smaller than it was said to be.
-            budget = (prompt.fixed_size() + prompt.size(compaction)) // 2
+            if (retries_left := retries_left - 1) < 0:
+                raise
+            budget = (prompt.fixed_size() + count_tokens(messages)) // 2
             compaction = {**compaction, "budget": budget}
-    else:
-        compaction = prompt.fit(compaction, budget)
-        reply = ask(prompt.messages(compaction))
-    return reply, {"usage": add_usage(spent, reply.usage), "compaction": compaction}
+        else:
+            return reply, {"usage": add_usage(spent, reply.usage), "compaction": compaction}
 
 
 def _summarize_if_full(

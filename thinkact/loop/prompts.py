@@ -1,9 +1,9 @@
 """Every word that the loop says to the model. Each prompt extends the last, so that caches stay warm."""
 
-import json
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from json.encoder import encode_basestring
 
 from thinkact.core.media import media_of, with_media
 from thinkact.core.steps import Step, is_finish, turns
@@ -87,7 +87,7 @@ def question_message(question: str, dropped: int = 0, summary: str = "") -> Mess
 
 def _json_step(kind: str, content: str) -> str:
     # Inside a JSON string, a tool's text cannot pose as a step.
-    return json.dumps({"type": kind, "content": content}, ensure_ascii=False)
+    return f'{{"type": "{kind}", "content": {encode_basestring(content)}}}'
 
 
 def _example(example: str) -> str:

@@ -81,6 +81,13 @@ class Prompt:
         """The tokens of what always stays: the instructions and the question."""
         return count_tokens([("system", self.system), question_message(self.question)])
 
+    def fitted(self, compaction: Compaction, budget: int) -> tuple[list[Message], Compaction]:
+        messages = self.messages(compaction)
+        if "cap" not in compaction and count_tokens(messages) <= budget:
+            return messages, compaction
+        compaction = self.fit(compaction, budget)
+        return self.messages(compaction), compaction
+
     def fit(self, compaction: Compaction, budget: int, shorten_first: bool = True) -> Compaction:
         """The same compaction if the prompt fits the budget, else a tighter one."""
         if "cap" in compaction:

@@ -40,6 +40,7 @@ class ChatModel(Model):
         """`source` is `provider:name`, or a chat model and any fallbacks, used as they were set up."""
         self._source = source
         self._name = source if isinstance(source, str) else type(self._chats()[0]).__name__
+        self._last_prompt: dict[Message, Any] = {}
 
     @property
     def window(self) -> int:
@@ -62,7 +63,7 @@ class ChatModel(Model):
         from thinkact.models.wrappers import with_each_chat
 
         model = with_each_chat(self._connect(), lambda chat: _tuned(chat, temperature, max_tokens))
-        prompt = [(role, self._content(text)) for role, text in messages]
+        prompt = self._converted(messages)
         started = time.monotonic()
 
         def pause(error: Exception, tries: int) -> float | None:
@@ -88,6 +89,21 @@ class ChatModel(Model):
                     return Reply(str(details["failed_generation"]), spent)
             raise self._explain(failure) from error
         return _read(message, time.monotonic() - started)
+
+    def _converted(self, messages: Sequence[Message]) -> list[Any]:
+        """Each prompt extends the last, whose messages need not be built again."""
+        from langchain_core.messages import convert_to_messages
+
+        last = self._last_prompt
+        built = [
+            (not media_of(text) and last.get((role, text)))
+            or convert_to_messages([(role, self._content(text))])[0]
+            for role, text in messages
+        ]
+        self._last_prompt = {
+            key: one for key, one in zip(messages, built, strict=True) if not media_of(key[1])
+        }
+        return built
 
     def _content(self, text: str) -> Any:
         if not (media := media_of(text)):

@@ -3,12 +3,12 @@
 import inspect
 import json
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import wraps
 from typing import TYPE_CHECKING, Any
 
+from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool, StructuredTool
+from langchain_core.tools.base import _get_runnable_config_param
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from thinkact.core.steps import FINISH
@@ -97,12 +97,18 @@ def _from_function(function: Any) -> BaseTool:
 
 def _giving_messages(tool: BaseTool) -> BaseTool:
     """The tool, with its result read by us. LangChain would print bytes, audio and a `ToolResult` as text."""
-    run: Callable[..., Any] = wraps(tool._run)(lambda *args, **keys: as_message(tool._run(*args, **keys)))
 
-    @wraps(tool._arun)
+    def run(*args: Any, **keys: Any) -> Any:
+        return as_message(tool._run(*args, **keys))
+
     async def arun(*args: Any, **keys: Any) -> Any:
         return as_message(await tool._arun(*args, **keys))
 
+    # At every call, LangChain looks in these for the parameters that it should fill.
+    for wrapper, method in ((run, tool._run), (arun, tool._arun)):
+        vars(wrapper)["__signature__"] = inspect.signature(method)
+        wanted = _get_runnable_config_param(method)
+        wrapper.__annotations__ = {wanted: RunnableConfig} if wanted else {}
     shell = tool.model_copy()
     vars(shell).update(_run=run, _arun=arun)
     return shell
