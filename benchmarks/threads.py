@@ -13,7 +13,9 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 
 from thinkact import Agent
 
-SHORT, LONG, SAMPLE = 20, 200, 5
+SHORT, LONG = 20, 200
+SAMPLE = 40
+"""Enough questions to span the time from one of the thread's snapshots to the next."""
 ANSWER = "An answer as long as the advisor gives. " * 48
 
 
@@ -44,9 +46,11 @@ def main() -> None:
                     sizes[number] = stored()
             pairs = [(seconds(f"new {number}"), seconds("long")) for number in range(SAMPLE)]
     first, last = (median(times) * 1000 for times in zip(*pairs, strict=True))
+    slowest = median(sorted(long / new for new, long in pairs)[-SAMPLE // 5 :])
     short, long = sizes[SHORT] / 1e6, sizes[LONG] / 1e6
     print(f"Stored: {short:.2f} MB for {SHORT} questions, {long:.1f} MB for {LONG} (×{long / short:.1f})")
     print(f"CPU: {first:.0f} ms for a first question, {last:.0f} ms after {LONG} (×{last / first:.1f})")
+    print(f"The slowest fifth of those: ×{slowest:.1f}")
 
 
 if __name__ == "__main__":

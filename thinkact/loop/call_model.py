@@ -35,7 +35,9 @@ def call_model(state: State, resources: Resources, must_finish: bool = False) ->
     stream = ReplyStream(not (task.check or task.present), resources.name) if is_anyone_listening() else None
     # Denied the Thought that it is used to, a small model reasons inside its answer instead.
     thoughts = "never" if must_finish and task.thoughts != "always" else task.thoughts
-    grammar = reply_grammar(_moves(state, resources, must_finish), thoughts)
+    grammar = (
+        reply_grammar(_moves(state, resources, must_finish), thoughts) if resources.model.embedded else None
+    )
 
     def ask(messages: Sequence[Message]) -> Reply:
         return resources.model.ask(

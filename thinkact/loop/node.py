@@ -44,7 +44,16 @@ class GraphSetup(ABC, Generic[Settings, R]):
 
 
 def node(work: Callable[[Any, R], Any], setup: GraphSetup[Any, R]) -> "Node":
-    return Node(lambda state: work(state, setup.resources(state["settings"])), name=work.__name__)
+    last: tuple[object, R] | None = None
+
+    def call(state: Mapping[str, Any]) -> Any:
+        nonlocal last
+        # Within a run the settings stay one object, unless a caller has written others.
+        if not (known := last) or known[0] is not state["settings"]:
+            known = last = (state["settings"], setup.resources(state["settings"]))
+        return work(state, known[1])
+
+    return Node(call, name=work.__name__)
 
 
 def first_node(work: Callable[[Any, R], dict[str, Any]], setup: GraphSetup[Any, R]) -> "Node":

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, get_type_hints
 
 from thinkact.core.task import Episode, Task
@@ -34,7 +34,7 @@ class Resources:
     state_keys: Mapping[str, Any]
     tool_context_schema: type | None
 
-    @property
+    @cached_property
     def window(self) -> int:
         return self.settings.context_window or self.model.window
 

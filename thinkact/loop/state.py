@@ -23,9 +23,23 @@ def _extend(items: list[Any], writes: Sequence[list[Any]]) -> list[Any]:
     return [*items, *(item for write in writes for item in write)]
 
 
+class _ThreadChannel(DeltaChannel[Any]):
+    """Opening a thread replays each step since the last snapshot, and snapshots at a fixed interval would
+    again take quadratic room. So the interval grows with the list."""
+
+    @property  # type: ignore[override]
+    def snapshot_frequency(self) -> int:
+        return max(8, len(self.value) // 4) if self.is_available() else 8
+
+    @snapshot_frequency.setter
+    def snapshot_frequency(self, _: int) -> None:
+        pass
+
+
 # With a list reducer, or `add_messages`, a thread's size grows with the square of its length.
 APPENDED = DeltaChannel[Any](_extend, snapshot_frequency=1000)
-CHAT = DeltaChannel[Any](_messages_delta_reducer, snapshot_frequency=1000)
+CHAT = _ThreadChannel(_messages_delta_reducer)
+RECORDS = _ThreadChannel(_extend)
 
 
 class Compaction(TypedDict, total=False):
@@ -138,7 +152,7 @@ class State(Output):
     approved: list[ToolCall]
     outcomes: Annotated[list[ToolOutcome], operator.add]
     ending: StopReason | None
-    results: Annotated[list[dict[str, Any]], APPENDED]
+    results: Annotated[list[dict[str, Any]], RECORDS]
     """Each `question` and `question_id`, with the fields of its result. One that the thread went on without
     has the status `unfinished`, no answer, and its steps so far."""
     remaining_steps: RemainingSteps

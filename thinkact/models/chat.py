@@ -156,12 +156,12 @@ def _invoke(
 
 def _window(chat: "BaseChatModel") -> int:
     guess = 200_000 if _RECENT_CLAUDE.search(_model_id(chat)) else UNKNOWN_WINDOW
-    return int(getattr(chat, "num_ctx", None) or _profile(chat).get("max_input_tokens") or guess)
+    return int(vars(chat).get("num_ctx") or _profile(chat).get("max_input_tokens") or guess)
 
 
 def _takes_stops(chat: "BaseChatModel") -> bool:
     name = _model_id(chat)
-    if name in _refusing_stops or getattr(chat, "stop", None) or getattr(chat, "stop_sequences", None):
+    if name in _refusing_stops or vars(chat).get("stop") or vars(chat).get("stop_sequences"):
         return False  # Ours would replace the user's own.
     return "claude" in name or not (_is_bedrock(chat) or _RECENT_GPT.search(name))
 
@@ -169,10 +169,10 @@ def _takes_stops(chat: "BaseChatModel") -> bool:
 def _tuned(chat: "BaseChatModel", temperature: float | None, max_tokens: int | None) -> "BaseChatModel":
     if _thinks(chat):  # Such a model refuses a temperature, and its thinking counts against the limit.
         temperature, max_tokens = None, max_tokens and max_tokens + THINKING_TOKENS
-    if _is_bedrock(chat) and not (max_tokens or getattr(chat, "max_tokens", None)):
+    if _is_bedrock(chat) and not (max_tokens or vars(chat).get("max_tokens")):
         guess = BEDROCK_REPLY_TOKENS if _RECENT_CLAUDE.search(_model_id(chat)) else 0
         max_tokens = min(_profile(chat).get("max_output_tokens") or guess, BEDROCK_REPLY_TOKENS) or None
-    if getattr(chat, "top_p", None) is not None and "claude" in _model_id(chat):  # It takes one or the other.
+    if vars(chat).get("top_p") is not None and "claude" in _model_id(chat):  # It takes one or the other.
         temperature = None
     wanted = {"temperature": temperature} | dict.fromkeys(
         ("max_tokens", "max_output_tokens", "num_predict"), max_tokens
@@ -183,8 +183,8 @@ def _tuned(chat: "BaseChatModel", temperature: float | None, max_tokens: int | N
 
 
 def _thinks(chat: "BaseChatModel") -> bool:
-    fields = getattr(chat, "additional_model_request_fields", None) or {}
-    if "thinking" in fields or getattr(chat, "thinking", None) or getattr(chat, "reasoning_effort", None):
+    fields = vars(chat).get("additional_model_request_fields") or {}
+    if "thinking" in fields or vars(chat).get("thinking") or vars(chat).get("reasoning_effort"):
         return True
     if "temperature" in _profile(chat):
         return not _profile(chat)["temperature"]
@@ -207,7 +207,7 @@ def _profile(chat: "BaseChatModel") -> dict[str, Any]:
 
 
 def _model_id(chat: "BaseChatModel") -> str:
-    names = (getattr(chat, field, None) for field in ("base_model_id", "model_id", "model_name", "model"))
+    names = (vars(chat).get(field) for field in ("base_model_id", "model_id", "model_name", "model"))
     return next((name for name in names if isinstance(name, str)), "")
 
 
@@ -217,7 +217,8 @@ def _read(message: "AIMessage", seconds: float) -> Reply:
     reasons.append((metadata.get("incomplete_details") or {}).get("reason"))
     reason = next((str(reason).lower() for reason in reasons if reason), "")
 
-    said = [block.get("refusal") for block in message.content if isinstance(block, dict)]
+    blocks = [] if isinstance(message.content, str) else message.content
+    said = [block.get("refusal") for block in blocks if isinstance(block, dict)]
     refusal = message.additional_kwargs.get("refusal") or next(filter(None, said), None)
     if not refusal and _REFUSED.search(reason):
         refusal = reason

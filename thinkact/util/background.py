@@ -3,17 +3,26 @@
 import asyncio
 import contextvars
 import math
+import os
 import signal
 import threading
 import time
 from collections.abc import Awaitable, Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, InvalidStateError, wait
 from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import repeat
+from queue import SimpleQueue
 from types import FrameType
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+MAX_IDLE_THREADS = 4
+
+_idle: "list[SimpleQueue[Callable[[], None]]]" = []
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)
 _caller_loop = contextvars.ContextVar[asyncio.AbstractEventLoop | None]("caller_loop", default=None)
 _stops = contextvars.ContextVar[tuple[Future[None], ...]]("stops", default=())
 """One for each node or run that the current work is part of. A stop's future is done once it is cancelled."""
@@ -59,8 +68,21 @@ def in_thread(work: Callable[[], T], into: Future[T] | None = None) -> Future[T]
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=contextvars.copy_context().run, args=[run], daemon=True).start()
+    try:
+        inbox = _idle.pop()
+    except IndexError:
+        inbox = SimpleQueue()
+        threading.Thread(target=_serve, args=[inbox], daemon=True).start()
+    inbox.put(partial(contextvars.copy_context().run, run))
     return future
+
+
+def _serve(inbox: "SimpleQueue[Callable[[], None]]") -> None:
+    while True:
+        inbox.get()()
+        if len(_idle) >= MAX_IDLE_THREADS:
+            return
+        _idle.append(inbox)
 
 
 def run_cancellable(work: Callable[[], T]) -> T:
@@ -86,13 +108,8 @@ def cancellable(items: Generator[T, None, None]) -> Generator[T, None, None]:
     context = contextvars.copy_context()
     context.run(_stops.set, (*_stops.get(), stop))
     try:
-        while True:
-            with _cancel_on_ctrl_c(stop):
-                try:
-                    item = context.run(next, items)
-                except StopIteration:
-                    return
-            yield item
+        with _cancel_on_ctrl_c(stop):
+            yield from map(context.run, repeat(next), repeat(items))
     except BaseException:
         _cancel(stop)
         context.run(items.close)
@@ -173,7 +190,9 @@ def _cancel_on_ctrl_c(stop: Future[None]) -> Iterator[None]:
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, previous)
+        if signal.getsignal(signal.SIGINT) is on_signal:
+            with suppress(ValueError):  # A stream may be closed from another thread.
+                signal.signal(signal.SIGINT, previous)
 
 
 def _cancel(stop: Future[None]) -> None:
