@@ -1,6 +1,8 @@
 import asyncio
 
 import pytest
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import Command
 from scripted import Scripted, act, finish, observations
 
 from thinkact import Agent, InputError
@@ -89,3 +91,28 @@ def test_unnamed_threads_are_kept_while_paused_and_let_go_once_ended(build):
     assert agent.resume(waiting).status == "paused"
     with pytest.raises(InputError, match="no thread"):
         agent.resume(first)
+
+
+def test_langchains_decisions_settle_all_that_wait_and_mix_with_ours(build, sent):
+    agent = build(act("send[a]", "read[b]", "send[c]", "send[d]"))
+    thread = agent.ask("?").thread
+    requests = agent.resume(thread, "approve").details["pending"]["action_requests"]
+    assert [request["args"] for request in requests] == [{"text": "c"}, {"text": "d"}]
+    with pytest.raises(InputError, match="2 Actions wait"):
+        agent.resume(thread, {"decisions": [{"type": "approve"}]})
+    edit = {"type": "edit", "edited_action": {"name": "read", "args": {"text": "e"}}}
+    seen = observations(
+        agent.resume(thread, {"decisions": [edit, {"type": "respond", "message": "Done it."}]})
+    )
+    assert sent == ["a"] and seen[2].endswith("read e") and seen[3].endswith("Done it.")
+
+
+def test_the_graph_asks_again_after_a_bad_reply_and_says_why(build, sent):
+    graph, config = (
+        build(act("send[a]"), checkpointer=InMemorySaver()).graph,
+        {"configurable": {"thread_id": "t"}},
+    )
+    graph.invoke({"question": "?"}, config)
+    (again,) = graph.invoke(Command(resume={"decisions": [{"type": "maybe"}]}), config)["__interrupt__"]
+    assert "maybe" in again.value["error"] and not sent
+    assert (graph.invoke(Command(resume="approve"), config)["answer"], sent) == ("ok", ["a"])

@@ -1,0 +1,81 @@
+"""A run's own `config` and `context`."""
+
+from dataclasses import dataclass
+
+import pytest
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.runtime import get_runtime
+from scripted import Scripted, act, finish, observations
+
+from thinkact import Agent, InputError, Tool
+
+
+def whoami(config: RunnableConfig):
+    return f"{config['configurable']['team']} {get_runtime().context['user_id']}"
+
+
+def test_config_and_context_reach_tools_on_a_question_and_on_a_resume_and_are_not_stored(ask):
+    saver, own = (
+        InMemorySaver(),
+        {"config": {"configurable": {"team": "red"}}, "context": {"user_id": "secret-7"}},
+    )
+    agent = Agent(
+        Scripted(act("whoami[{}]"), finish("ok")), tools=[whoami], approve=["whoami"], checkpointer=saver
+    )
+    thread = ask(agent, **own).thread
+    assert "secret-7" not in str(list(saver.list(None)))
+    assert observations(agent.resume(thread, "approve", **own)) == ["red secret-7"]
+    assert observations(ask(Agent(Scripted(act("whoami[{}]"), finish("ok")), tools=[whoami]), **own)) == [
+        "red secret-7"
+    ]
+
+
+def test_the_context_sets_a_runs_settings_and_the_config_can_name_its_thread():
+    model = Scripted(*(act(f"echo[{n}]") for n in range(12)), finish("ok"))
+    agent = Agent(model, tools=[Tool("echo", "Echoes.", str)], max_steps=1)
+    result = agent.ask("?", context={"max_steps": 13}, config={"configurable": {"thread_id": "t"}})
+    assert (result.status, result.thread) == ("answered", "t")
+    with pytest.raises(InputError, match="max_steps"):
+        agent.ask("?", context={"max_steps": 0})
+
+
+@pytest.mark.parametrize(
+    ("key", "meant"),
+    [("max_step", "max_steps"), ("maxSteps", "max_steps"), ("aprove", "approve"), ("Model", "model")],
+)
+def test_a_near_miss_of_a_setting_is_refused_by_name(key, meant):
+    with pytest.raises(InputError, match=f"'{key}'. Did you mean '{meant}'"):
+        Agent(Scripted(), tools=[]).graph.invoke({"question": "?"}, context={key: 1})
+
+
+def test_a_callers_own_words_are_no_near_misses():
+    @dataclass
+    class Caller:
+        approver: str
+
+    own = dict.fromkeys(["mode", "task_id", "model_id", "online", "user_id", "approver"], "x")
+    assert Agent(Scripted(finish("ok")), tools=[], context_schema=Caller).ask("?", context=own).answer == "ok"
+
+
+def test_callbacks_hear_of_every_kind_of_tool(ask):
+    heard = []
+
+    class Watch(BaseCallbackHandler):
+        def on_tool_start(self, serialized, input_str, **_):
+            heard.append(serialized["name"])
+
+        def on_tool_end(self, output, **_):
+            heard.append(output.text)
+
+        def on_tool_error(self, error, **_):
+            heard.append(type(error).__name__)
+
+    def plain(text: str):
+        return text
+
+    tools = [plain, Tool("own", "Shouts.", str.upper), Tool("bad", "Fails.", int)]
+    model = Scripted(*map(act, ["plain[a]", "own[b]", "bad[c]"]), finish("ok"))
+    ask(Agent(model, tools=tools), config={"callbacks": [Watch()]})
+    assert heard == ["plain", "a", "own", "B", "bad", "ValueError"]
