@@ -12,7 +12,9 @@ function from the `Request` to one of those.
 import html
 import json
 import os
+import struct
 import threading
+import zlib
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -66,6 +68,8 @@ class Request:
 
 class Server(ThreadingHTTPServer):
     request_queue_size = 512
+    streams = True
+    """Whether it heeds a request for OpenAI's streaming."""
 
     def __init__(self, replies, render):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -96,6 +100,10 @@ class _Handler(BaseHTTPRequestHandler):
         content, headers = self.server.render(reply)
         data = (content if isinstance(content, str) else json.dumps(content)).encode()
         failed = isinstance(reply, Failure)
+        if isinstance(reply, Answer) and body.get("stream") and self.server.streams:
+            data, headers = _openai_stream(content), {"Content-Type": "text/event-stream"}
+        elif isinstance(reply, Answer) and self.path.endswith("/converse-stream"):
+            data = _bedrock_stream(content, reply.text)
         headers = {"Content-Type": "application/json"} | headers | (reply.headers if failed else {})
         with suppress(ConnectionError):  # the client gave up waiting
             self.send_response(reply.status if failed else 200)
@@ -143,6 +151,49 @@ def _openai(reply):
             "prompt_tokens_details": {"cached_tokens": reply.cached_tokens},
         },
     }, {}
+
+
+def _pieces(text):
+    return [text[start : start + 8] for start in range(0, len(text), 8)]
+
+
+def _openai_stream(completion):
+    (choice,) = completion["choices"]
+    deltas = [
+        choice["message"] | {"content": ""},
+        *({"content": p} for p in _pieces(choice["message"]["content"])),
+    ]
+    choices = [
+        *({"delta": delta} for delta in deltas),
+        {"delta": {}, "finish_reason": choice["finish_reason"]},
+    ]
+    chunks = [{"choices": [{"index": 0, **one}], "usage": None} for one in choices] + [{"choices": []}]
+    lines = [json.dumps(completion | {"object": "chat.completion.chunk"} | chunk) for chunk in chunks]
+    return "".join(f"data: {line}\n\n" for line in [*lines, "[DONE]"]).encode()
+
+
+def _bedrock_stream(response, text):
+    """In AWS's event stream encoding."""
+
+    def event(kind, payload):
+        fields = {":message-type": "event", ":event-type": kind}
+        head = b"".join(
+            struct.pack(f">B{len(name)}sBH", len(name), name.encode(), 7, len(value)) + value.encode()
+            for name, value in fields.items()
+        )
+        body = json.dumps(payload).encode()
+        prelude = struct.pack(">II", len(head) + len(body) + 16, len(head))
+        message = prelude + struct.pack(">I", zlib.crc32(prelude)) + head + body
+        return message + struct.pack(">I", zlib.crc32(message))
+
+    events = [
+        event("messageStart", {"role": "assistant"}),
+        *(event("contentBlockDelta", {"contentBlockIndex": 0, "delta": {"text": p}}) for p in _pieces(text)),
+        event("contentBlockStop", {"contentBlockIndex": 0}),
+        event("messageStop", {"stopReason": response["stopReason"]}),
+        event("metadata", {"usage": response["usage"], "metrics": response["metrics"]}),
+    ]
+    return b"".join(events)
 
 
 def bedrock_server(*replies):

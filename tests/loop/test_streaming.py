@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from langchain_core.messages import AIMessageChunk
 from langchain_core.outputs import ChatGenerationChunk
+from mocks import Answer, Failure, bedrock_server, openai_server
 from scripted import Scripted, act, finish, thought
 
 from thinkact import Agent, Task
@@ -128,3 +129,27 @@ def test_a_terminal_shows_a_thought_as_it_grows(monkeypatch, capsys):
     Agent(Trickle(thought("Easy enough to say.") + finish("ok")), tools=[]).ask("?", verbose=True)
     shown = capsys.readouterr().err
     assert shown.count("Easy") > 3 and shown.rindex("Easy enough to say.") < shown.index("Finish[ok]")
+
+
+@pytest.mark.parametrize(
+    ("server", "name", "cut_off"),
+    [(openai_server, "openai:mock", "length"), (bedrock_server, "bedrock", "max_tokens")],
+)
+def test_providers_stream_with_their_usage_and_their_reason_to_stop(server, name, cut_off):
+    with server(Answer(act("Finish[Half]"), stop=cut_off), finish(ANSWER)):
+        *events, last = Agent(name, tools=[]).stream("?", tokens=True)
+    pieces = [event["delta"] for event in events if "delta" in event]
+    assert len(pieces) > 5 and "".join(pieces).endswith(ANSWER)
+    assert (last["content"], last["result"].usage["input_tokens"]) == (ANSWER, 200)
+
+
+def test_a_provider_that_will_not_stream_is_asked_plainly_from_then_on():
+    denied = Failure(403, "User is not authorized to perform: bedrock:InvokeModelWithResponseStream")
+    with bedrock_server(lambda request: denied if "stream" in request.path else finish("ok")) as bedrock:
+        agent = Agent("bedrock:anthropic.claude-sonnet-4-9", tools=[])
+        assert [list(agent.stream("?", tokens=True))[-1]["content"] for _ in range(2)] == ["ok", "ok"]
+    with openai_server(finish("ok")) as plain:
+        plain.streams = False
+        agent = Agent("openai:no-streams", tools=[])
+        assert [list(agent.stream("?", tokens=True))[-1]["content"] for _ in range(2)] == ["ok", "ok"]
+    assert (len(bedrock.requests), len(plain.requests)) == (3, 3)

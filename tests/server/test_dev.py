@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import time
 
 import pytest
 from langgraph_sdk import get_sync_client
@@ -11,11 +12,12 @@ from scripted import act, finish, thought
 from served import ROOT, running
 
 USERS_GRAPH = '''
+from langgraph.runtime import get_runtime
 from thinkact import Agent
 
 def shout(text: str) -> str:
     """Gives the text in capitals."""
-    return text.upper()
+    return get_runtime().context["user_id"] if text == "me" else text.upper()
 
 graph = Agent("openai:theirs", tools=[shout], instructions="Be kind.", max_steps=3).graph
 careful = Agent("openai:theirs", tools=[shout], approve=["shout"]).graph
@@ -25,9 +27,11 @@ WEB = {"task": "web"}
 
 def model(request):
     """Does as the latest question says."""
-    *_, (order, argument) = re.findall(r"\b(say|call|wander|fail):(\w*)", request.prompt)
+    *_, (order, argument) = re.findall(r"\b(say|call|wander|fail|busy):(\w*)", request.prompt)
     if order == "fail":
         return Failure(401)
+    if order == "busy":
+        return Failure(429, headers={"Retry-After": "1"})
     if order == "wander":
         return act(f"{argument}[try {len(request.body['messages'])}]")
     if order == "say":
@@ -77,10 +81,11 @@ def test_a_question_and_then_a_message_share_a_thread(client, mock, thread):
 
 
 def test_chat_clients_see_the_answer_and_no_json(client, thread):
-    ask = {"messages": [{"role": "user", "content": "say:Oslo"}]}
+    ask = {"messages": [{"role": "user", "content": "say:OsloAndBergenToo"}]}
     events = client.runs.stream(thread, "agent", input=ask, context=WEB, stream_mode="messages-tuple")
     messages = [data[0] for event, data, *_ in events if event == "messages"]
-    assert [(message["type"], message["content"]) for message in messages] == [("ai", "Oslo")]
+    assert "".join(message["content"] for message in messages) == "OsloAndBergenToo"
+    assert len(messages) > 2 and len({message["id"] for message in messages}) == 1
 
 
 def test_studio_can_draw_every_graph_and_its_form(client):
@@ -166,3 +171,27 @@ def test_a_person_decides_on_an_action(client, thread, decision, observed, never
     [observation] = contents(state, "Observation")
     assert observed in observation and never not in observation
     assert state["answer"] == "done"
+
+
+def test_a_callers_own_context_reaches_tools_and_a_near_miss_is_refused(client):
+    state = client.runs.wait(None, "mine", input={"question": "call:me"}, context={"user_id": "u7"})
+    assert contents(state, "Observation") == ["u7"]
+    with pytest.raises(Exception, match="Did you mean 'max_steps'"):
+        client.runs.wait(None, "mine", input={"question": "say:Oslo"}, context={"max_step": 2})
+
+
+def test_stop_ends_the_calls_to_a_busy_model_and_the_question_is_kept(client, mock, thread):
+    before = len(mock.requests)
+    run = client.runs.create(thread, "mine", input={"question": "busy:"})
+    deadline = time.monotonic() + 60
+    while len(mock.requests) == before and time.monotonic() < deadline:
+        time.sleep(0.02)
+    client.runs.cancel(thread, run["run_id"], wait=True)
+    client.runs.wait(thread, "mine", input={"question": "say:Oslo"})
+    stopped = len(mock.requests)
+    time.sleep(2)  # longer than the wait before a retry
+    assert len(mock.requests) == stopped and "busy:" in mock.requests[-1].prompt
+    assert [r["status"] for r in client.threads.get_state(thread)["values"]["results"]] == [
+        "unfinished",
+        "answered",
+    ]

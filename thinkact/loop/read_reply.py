@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 
-from thinkact.core.steps import Step, action, is_finish, tool_actions
+from thinkact.core.steps import FINISH, Step, action, is_finish, tool_actions
 from thinkact.errors import ParseError
 from thinkact.loop import prompts
 from thinkact.loop.parse import parse_reply, prose_in
@@ -31,7 +31,8 @@ def read_steps(reply: Reply, tools: Mapping[str, Tool]) -> list[Step]:
         steps = []
     if reply.cut_off and all(step["type"] == "Thought" or is_finish(step) for step in steps):
         raise ParseError(prompts.CUT_OFF)
-    return steps
+    # JSON's escapes can hold what the text could not, and an answer of nothing else is none.
+    return [from_parts(FINISH, printable(step["argument"])) if is_finish(step) else step for step in steps]
 
 
 def _thoughts(text: str) -> list[Step]:

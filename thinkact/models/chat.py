@@ -33,6 +33,7 @@ _RECENT_GPT = re.compile(r"(^|/)(gpt-[5-9]|o\d)")
 
 _refusing_stops: set[str] = set()
 """The models that turned out to take no stop sequence."""
+_refusing_streams: set[str] = set()
 
 
 class ChatModel(Model):
@@ -63,6 +64,8 @@ class ChatModel(Model):
         from thinkact.models.wrappers import with_each_chat
 
         model = with_each_chat(self._connect(), lambda chat: _tuned(chat, temperature, max_tokens))
+        if isinstance(self._source, str) and not on_text:  # Any streamed graph would make it stream.
+            model = with_each_chat(model, _unstreamed)
         prompt = self._converted(messages)
         started = time.monotonic()
 
@@ -135,23 +138,32 @@ class ChatModel(Model):
 def _invoke(
     model: "LanguageModelLike", prompt: list[Any], stop: Sequence[str], on_text: Callable[[str], None] | None
 ) -> "AIMessage":
-    from thinkact.models.wrappers import chats_in, run_config
+    from thinkact.models.wrappers import chats_in, run_config, with_each_chat
 
     raise_if_cancelled()
     chats = chats_in(model)
+    if _refusing_streams and not _refusing_streams.isdisjoint(map(_model_id, chats)):
+        model, on_text = with_each_chat(model, _unstreamed), None
     options: dict[str, Any] = {"cache_control": {"ttl": "5m"}} if all(map(_has_cache_points, chats)) else {}
     if stop and all(map(_takes_stops, chats)) and "stop" not in getattr(model, "kwargs", {}):
         options["stop"] = list(stop)
     try:
         message = cast("AIMessage", model.invoke(prompt, run_config(on_text), **options))
     except Exception as error:
-        if "stop" not in options or not Failure(error).refused_stop:
+        if on_text and Failure(error).refused_stream:
+            _refusing_streams.update(map(_model_id, chats))
+        elif "stop" in options and Failure(error).refused_stop:
+            _refusing_stops.update(map(_model_id, chats))
+        else:
             raise
-        _refusing_stops.update(map(_model_id, chats))
-        return _invoke(model, prompt, (), on_text)
+        return _invoke(model, prompt, stop, on_text)
     if message.response_metadata.get("finish_reason") == "error":  # OpenRouter's, with HTTP 200
         raise ConnectionAbortedError("The provider failed part of the way through its reply")
     return message
+
+
+def _unstreamed(chat: "BaseChatModel") -> "BaseChatModel":
+    return chat.model_copy(update={"disable_streaming": True})
 
 
 def _window(chat: "BaseChatModel") -> int:

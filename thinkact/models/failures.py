@@ -31,6 +31,10 @@ _OVERFLOW = (
 )
 _OVER_THE_WHOLE_QUOTA = r"request too large\b.*\b(TPM|tokens per)"
 _REFUSED_STOP = r"\bstop(.?sequences?)?\b"
+_REFUSED_STREAM = (
+    r"InvokeModelWithResponseStream|stream_options|No generations found in stream|verified to stream"
+    r"|(unsupported|n.t support)[^.]*\bstream|\bstream(ing)?\b[^.]*(unsupported|not supported)"
+)
 _FILTERED = "ModelRefusalError|content_filter|content_policy_violation"
 
 # The first whose pattern matches is the remedy.
@@ -92,6 +96,11 @@ class Failure:
     @property
     def refused_stop(self) -> bool:
         return self._status in (0, 400, 422) and self._tries_allowed() == 1 and self.mentions(_REFUSED_STOP)
+
+    @property
+    def refused_stream(self) -> bool:
+        """Bedrock wants another permission for it, OpenAI a verified account, and some servers cannot."""
+        return self.mentions(_REFUSED_STREAM)
 
     @property
     def cause(self) -> str:

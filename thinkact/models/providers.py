@@ -40,12 +40,8 @@ def connect(provider: str, name: str) -> "BaseChatModel":
 @lru_cache(32)
 def _build(provider: str, name: str, _settings: object) -> "BaseChatModel":
     if provider in ("bedrock", "bedrock_converse"):
-        chat = _bedrock(name or BEDROCK_MODEL)
-    else:
-        chat = _openai(name) if provider == "openai" else _other(provider, name)
-    # A streamed graph would make it stream too, which Bedrock wants another permission for.
-    chat.disable_streaming = True
-    return chat
+        return _bedrock(name or BEDROCK_MODEL)
+    return _openai(name) if provider == "openai" else _other(provider, name)
 
 
 def _bedrock(model_id: str) -> "BaseChatModel":
@@ -87,7 +83,7 @@ def _openai(name: str) -> "BaseChatModel":
     options: dict[str, Any] = {"api_key": key or "unused", "timeout": (CONNECT_SECONDS, READ_SECONDS)}
     if url:
         options |= {"base_url": url, "use_responses_api": False}
-    return ChatOpenAI(model=name, max_retries=0, **options)
+    return ChatOpenAI(model=name, max_retries=0, stream_usage=True, **options)
 
 
 def _other(provider: str, name: str) -> "BaseChatModel":
