@@ -48,7 +48,7 @@ def observe(state: State, resources: Resources) -> Update:
 def _observation(action: Step, outcome: ToolOutcome) -> Step:
     text = printable(f"{outcome['note']}\n{outcome['text']}").strip("\n")
     step: Step = {"type": "Observation", "content": text if text.strip() else "The tool returned nothing."}
-    step |= {key: action[key] for key in ("turn", "id") if key in action}  # type: ignore[literal-required, typeddict-item]
+    step |= {key: action[key] for key in ("turn", "id") if key in action}  # type: ignore[typeddict-item]
     if outcome.get("sources"):
         step["sources"] = outcome["sources"]
     name = outcome.get("name", action["name"])

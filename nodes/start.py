@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from langchain_core.messages import HumanMessage
 from langgraph.graph.message import push_message
@@ -57,7 +57,7 @@ def start(state: State, resources: Resources) -> Update:
         "briefing_calls": 0,
     }
     update |= {"structured_response": None} if resources.response_format else {}
-    fresh = episode(state | update | {"trajectory": []})  # type: ignore[operator]
+    fresh = episode(cast(State, {**state, **update, "trajectory": []}))
     update |= {"trajectory": Overwrite([]), "outcomes": Overwrite([]), **put_away(before)}
     task = resources.task
     update["prepared"] = task.prepare(fresh) if task.prepare else fresh.question

@@ -91,9 +91,8 @@ class Agent:
         verbose: bool = False,
     ) -> Result:
         trace = Trace(verbose)
-        return _result(
-            self.stream(question, thread=thread, config=config, context=context, tokens=trace.is_live), trace
-        )
+        run = Run(self._threaded, thread, config, context, trace.shows)
+        return _result(self._events(run, checked_question(question)), trace)
 
     async def aask(
         self,
@@ -105,8 +104,8 @@ class Agent:
         verbose: bool = False,
     ) -> Result:
         trace = Trace(verbose)
-        events = self.astream(question, thread=thread, config=config, context=context, tokens=trace.is_live)
-        return await _aresult(events, trace)
+        run = Run(self._threaded, thread, config, context, trace.shows)
+        return await _aresult(self._aevents(run, checked_question(question)), trace)
 
     def stream(
         self,
@@ -121,7 +120,8 @@ class Agent:
 
         With `tokens`, Thoughts and the answer first come in pieces: `{"type": "Thought", "delta": text}`.
         """
-        return self._events(Run(self._threaded, thread, config, context, tokens), checked_question(question))
+        run = Run(self._threaded, thread, config, context, "tokens" if tokens else "steps")
+        return self._events(run, checked_question(question))
 
     def astream(
         self,
@@ -132,7 +132,8 @@ class Agent:
         context: Any = None,
         tokens: bool = False,
     ) -> AsyncIterator[Event]:
-        return self._aevents(Run(self._threaded, thread, config, context, tokens), checked_question(question))
+        run = Run(self._threaded, thread, config, context, "tokens" if tokens else "steps")
+        return self._aevents(run, checked_question(question))
 
     def resume(
         self,
@@ -164,7 +165,7 @@ class Agent:
     def _resumed(self, thread: str, config: RunnableConfig | None, context: Any, trace: Trace) -> Run:
         if not self._threaded.checkpointer:
             raise InputError("There is nothing to resume, because checkpointer is False.")
-        return Run(self._threaded, thread, config, context, trace.is_live)
+        return Run(self._threaded, thread, config, context, trace.shows)
 
     def _events(self, run: Run, question: str | None, decision: Any = None) -> Iterator[Event]:
         graph: Any = self._threaded

@@ -4,6 +4,7 @@ import asyncio
 import signal
 import socket
 import threading
+import time
 
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
@@ -121,6 +122,7 @@ def test_an_async_call_that_was_cancelled_at_its_timeout_is_not_repeated_blindly
 
 
 def press_ctrl_c():
+    time.sleep(0.1)  # until the main thread waits, as it would for a person
     signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
 
 
@@ -192,10 +194,11 @@ def test_a_pause_is_not_taken_for_a_crash(restart):
     assert (agent.resume("t", "approve").answer, door.calls) == ("ok", ["locked"])
 
 
-def test_a_breakpoint_before_act_is_not_taken_for_a_crash():
+def test_a_breakpoint_before_act_is_not_taken_for_a_crash(restart):
     door, config = Door(), {"configurable": {"thread_id": "t"}}
     graph = Agent(Scripted(act(LOCK), finish("ok")), tools=door.tools(), checkpointer=InMemorySaver()).graph
     graph.invoke({"question": "?"}, config, interrupt_before=["act"])
+    restart()
     assert (graph.invoke(None, config)["answer"], door.calls) == ("ok", ["locked"])
 
 

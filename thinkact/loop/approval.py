@@ -38,7 +38,9 @@ def request(calls: Sequence[ToolCall], tools: Mapping[str, Tool]) -> dict[str, A
 def check_reply(pending: Any, reply: Any) -> None:
     """Raises `InputError` if this is no reply to a pending approval. A tool's own question takes any."""
     if isinstance(pending, dict) and pending.get("resume_with") == DECISIONS:
-        calls: list[ToolCall] = [{"name": "", "argument": ""}] * len(pending.get("action_requests", [None]))
+        calls: list[ToolCall] = [{"name": "", "argument": "", "id": "", "known": None}] * len(
+            pending.get("action_requests", [None])
+        )
         decided(calls, reply, {})
 
 

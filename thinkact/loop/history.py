@@ -34,7 +34,7 @@ def question_index(state: State) -> int:
 
 def unanswered(state: State) -> list[AnyMessage]:
     """The questions just before the current one that got no answer, oldest first."""
-    found = []
+    found: list[AnyMessage] = []
     for index in reversed(range(question_index(state))):
         message = state["messages"][index]
         if isinstance(message, AIMessage) and not message.tool_calls:

@@ -7,6 +7,7 @@ import uuid
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
+from typing import Any
 
 from langgraph.config import get_config
 
@@ -17,6 +18,7 @@ from thinkact.util.background import await_from_thread, has_async_caller, in_thr
 MAX_CALLS = 10_000
 """Runs that were cut short and never resumed leave theirs behind, so the oldest are let go."""
 
+_STARTED = "tool_started"
 _START_UP = uuid.uuid4().hex
 
 
@@ -63,21 +65,41 @@ def drop_calls(run: str, only_delivered: bool = False) -> None:
                 del _calls[key]
 
 
+def record_start() -> None:
+    """Stores a mark beside the checkpoint before the tool starts, for any process that resumes the run."""
+    task = get_config()["configurable"]["__pregel_task_id"]
+    _ask_checkpointer("put_writes", [(_STARTED, task)], str(uuid.uuid5(uuid.NAMESPACE_OID, task)))
+
+
 def was_cut_short(job: ActInput) -> bool:
-    """Whether another process had this job in hand when it ended, and so may have started the tool."""
-    config = get_config()["configurable"]
-    if job.get("process") == this_process() or not (saver := config.get("__pregel_checkpointer")):
+    """Whether another process started this job's tool, and ended before the tool did."""
+    if job.get("process") == this_process() or not (saved := _ask_checkpointer("get_tuple")):
         return False
-    place = {"thread_id": config["thread_id"], "checkpoint_ns": config["checkpoint_ns"].rpartition("|")[0]}
-    place["checkpoint_id"] = config["checkpoint_map"][place["checkpoint_ns"]]
-    saved = (
-        await_from_thread(saver.aget_tuple({"configurable": place}), None)
-        if has_async_caller()
-        else saver.get_tuple({"configurable": place})
+    task = get_config()["configurable"]["__pregel_task_id"]
+    # Release 0.1 stored no marks, so any of its jobs may have been started.
+    was_started = "process" not in job or any(
+        tuple(write[1:]) == (_STARTED, task) for write in saved.pending_writes
     )
     # An interrupt shows that the tool paused to ask, and a result that someone is replaying the step.
-    writes = {channel for task, channel, _ in saved.pending_writes if task == config["__pregel_task_id"]}
-    return writes <= {"__error__"}
+    return was_started and all(
+        channel == "__error__" for by, channel, _ in saved.pending_writes if by == task
+    )
+
+
+def _ask_checkpointer(method: str, *arguments: Any) -> Any:
+    """About the checkpoint that this step began from."""
+    config = get_config()["configurable"]
+    if not (saver := config.get("__pregel_checkpointer")):
+        return None
+    graph = config["checkpoint_ns"].rpartition("|")[0]
+    place = {
+        "thread_id": config["thread_id"],
+        "checkpoint_ns": graph,
+        "checkpoint_id": config["checkpoint_map"][graph],
+    }
+    if has_async_caller():
+        return await_from_thread(getattr(saver, f"a{method}")({"configurable": place}, *arguments), None)
+    return getattr(saver, method)({"configurable": place}, *arguments)
 
 
 def _key(job: ActInput) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
 from langchain_core.messages import AIMessage
 from langchain_core.runnables import RunnableConfig
@@ -19,11 +19,18 @@ from thinkact.loop.threads import Memory, claimed
 from thinkact.util.text import new_thread_id
 
 Event = dict[str, Any]
+Shown = Literal["result", "steps", "tokens"]
+
+_STREAM_MODES = {
+    "result": ["values"],
+    "steps": ["values", "updates"],
+    "tokens": ["values", "updates", "custom", "messages"],
+}
 
 
 class Run:
     def __init__(
-        self, graph: Any, thread: str | None, config: RunnableConfig | None, context: Any, tokens: bool
+        self, graph: Any, thread: str | None, config: RunnableConfig | None, context: Any, shows: Shown
     ) -> None:
         config = config or {}
         configurable = config.get("configurable", {})
@@ -40,7 +47,7 @@ class Run:
         self.options: dict[str, Any] = {
             "config": self.config,
             "context": context,
-            "stream_mode": ["updates", "values", *(("custom", "messages") if tokens else ())],
+            "stream_mode": _STREAM_MODES[shows],
             # Each step is stored before the next begins, so that a killed run repeats no finished call.
             "durability": "sync" if self._saver else None,
         }
@@ -79,12 +86,11 @@ class Run:
         match mode, chunk:
             case "values", _:
                 self._state |= chunk
+                self._interrupts |= {one.id: one for one in chunk.get("__interrupt__", ())}
             case "custom", {"type": "Thought", "delta": str()}:
                 yield chunk
             case "messages", (AIMessage() as message, {"langgraph_node": "think" | "finish"}) if message.text:
                 yield {"type": "Answer", "delta": str(message.text)}
-            case "updates", {"__interrupt__": interrupts}:
-                self._interrupts |= {one.id: one for one in interrupts}
             case "updates", _:
                 for node in chunk.keys() & {"start", "think", "observe", "finish"}:
                     steps = chunk[node].get("trajectory", [])

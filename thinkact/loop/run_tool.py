@@ -69,6 +69,8 @@ def _wait_for(call: in_flight.Call, tool: Tool, job: ActInput, timeout: float, i
 
 def _start(tool: Tool, job: ActInput, resources: Resources) -> in_flight.Call:
     raise_if_cancelled()
+    if not (tool.read_only or tool.poll):
+        in_flight.record_start()
     work = partial(
         call_tool,
         tool,

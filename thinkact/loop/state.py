@@ -27,7 +27,7 @@ class _ThreadChannel(DeltaChannel[Any]):
     """Opening a thread replays each step since the last snapshot, and snapshots at a fixed interval would
     again take quadratic room. So the interval grows with the list."""
 
-    @property  # type: ignore[override]
+    @property
     def snapshot_frequency(self) -> int:
         return max(8, len(self.value) // 4) if self.is_available() else 8
 
@@ -38,7 +38,7 @@ class _ThreadChannel(DeltaChannel[Any]):
 
 # With a list reducer, or `add_messages`, a thread's size grows with the square of its length.
 APPENDED = DeltaChannel[Any](_extend, snapshot_frequency=1000)
-CHAT = _ThreadChannel(_messages_delta_reducer)
+CHAT = _ThreadChannel(_messages_delta_reducer)  # type: ignore[arg-type]
 RECORDS = _ThreadChannel(_extend)
 
 
@@ -91,7 +91,7 @@ class ActInput(TypedDict):
     known: str | None
     run: str
     process: str
-    """The one that sent the job. Any other cannot tell whether its tool was started."""
+    """The one that sent the job. Any other must ask the checkpointer whether its tool was started."""
     seconds_for_waits: float | None
 
 

@@ -90,7 +90,7 @@ class ReplyStream:
     def _send_answer(self, words: str, is_last: bool = False) -> None:
         if words or is_last:
             self._answer, self._id = self._answer + words, self._id or str(uuid.uuid4())
-            position = "last" if is_last else None
-            push_message(
-                AIMessageChunk(words, id=self._id, name=self._name, chunk_position=position), state_key=None
+            chunk = AIMessageChunk(
+                content=words, id=self._id, name=self._name, chunk_position="last" if is_last else None
             )
+            push_message(chunk, state_key=None)

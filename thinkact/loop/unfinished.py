@@ -21,7 +21,7 @@ def put_away(state: State) -> Update:
         steps = {"trajectory": list(map(plain, state["trajectory"])), "usage": state["usage"]}
         records.append(_record(state["asked"], state.get("question_id")) | steps)
         drop_calls(state.get("run", ""))
-    newest: State = state | {"question_id": None}  # type: ignore[assignment]
+    newest: State = state | {"question_id": None}
     if never_started := unanswered(newest):
         known = {record.get("question_id") for record in (*state["results"], *records)}
         for message in never_started:

@@ -53,7 +53,8 @@ def call_tool(
 
 def _config(tool: Tool, call_id: str, context: Any) -> RunnableConfig:
     config = get_config()
-    return config | {
+    return {
+        **config,
         "metadata": {**config.get("metadata", {}), "lc_tool_call_id": call_id, "tool_name": tool.name},
         "configurable": config["configurable"]
         | {"__pregel_runtime": get_runtime().override(context=context)},

@@ -43,10 +43,14 @@ def raise_if_cancelled() -> None:
 
 def wait_for(future: Future[Any], seconds: float | None = None) -> bool:
     """Whether the future is done in time. Raises `Cancelled` as soon as the run is."""
-    wait([future, *_stops.get()], seconds, FIRST_COMPLETED)
-    if not future.done():
+    deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+    while not future.done():
         raise_if_cancelled()
-    return future.done()
+        if (left := deadline - time.monotonic()) <= 0:
+            return False
+        # In short waits, because a signal that comes just before one is not handled until it ends.
+        wait([future, *_stops.get()], min(left, 0.2), FIRST_COMPLETED)
+    return True
 
 
 def sleep(seconds: float) -> None:

@@ -1,7 +1,7 @@
 """Shows steps on standard error as they happen."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 from rich.console import Console, Group
 from rich.live import Live
@@ -41,15 +41,16 @@ class Trace:
     """Shows a run's events. On a terminal, a Thought or the answer grows in place as it is written."""
 
     def __init__(self, verbose: bool) -> None:
-        self._verbose = verbose
         self._written: dict[str, str] = {}
         self._live: Live | None = None
-        self.is_live = verbose and Console(stderr=True).is_terminal
+        self.shows: Literal["result", "steps", "tokens"] = "result"
+        if verbose:
+            self.shows = "tokens" if Console(stderr=True).is_terminal else "steps"
 
     def show(self, event: Mapping[str, Any]) -> None:
         if "delta" not in event:
             self.close()
-            if self._verbose and event["type"] != "Answer":
+            if event["type"] != "Answer":
                 show_step(event)
             return
         if not self._live:

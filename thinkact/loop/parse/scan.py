@@ -46,6 +46,12 @@ _INPUT_LABEL = _pattern(r"[\s*-]*+action[ _]input ?\d*+\**+:(?:\*\*)?\s*+")
 _INPUT_END = _pattern(rf"{_LABEL}|^```|{_DRAFT_END}")
 _FENCE = _pattern(r"```(?:\w*+\r?\n)?(?s:(.*?))(?:(```)|\Z)")
 _LINE_END = _pattern(r"[`*.]*+[ \t\r]*+(?:$|<)")
+# A line just as the prompt asks for it, which is most lines, needs none of the lenient reader's work.
+_AS_ASKED = re.compile(
+    r'^\{"type": "(?:Thought", "content": "(?=\w)|(?P<action>Action)", "content": "(?=\w++\[))'
+    r'(?P<content>(?:[^"\\\n]++|\\")*+)"\}$',
+    re.MULTILINE,
+)
 _WORD_BEFORE = re.compile(r"[^\W\d](?<!json)(?<!Thought)(?<!Action) [`(]?\Z")
 _WORD_AFTER = re.compile(r"[`)]?,? +[a-z]+ ")
 _BRACKET = re.compile(r"[\[\]]")
@@ -118,6 +124,10 @@ class Scanner:
 
     def _object(self, start: int) -> Iterator[Step]:
         """One in the middle of a sentence is being talked about, not given."""
+        if exact := _AS_ASKED.match(self.text, start):
+            self.at, content = exact.end(), exact["content"].replace('\\"', '"')
+            yield from_call(content) if exact["action"] else {"type": "Thought", "content": content.strip()}
+            return
         reader, before = Reader(self.text, start), self.text[max(start - 10, 0) : start]
         is_mentioned = _WORD_BEFORE.search(before)
         try:
