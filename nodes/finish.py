@@ -44,7 +44,7 @@ def finish(state: State, resources: Resources) -> Update:
         complaints = sum(step.get("fault") == "rejected" for step in trajectory)
         words, rejection = None, _rejection(complaint, trajectory)
         update["trajectory"] += rejection
-        trajectory += rejection
+        trajectory += rejection  # and so `so_far` has it too
         if not stop and complaints < MAX_COMPLAINTS:
             return update
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from langchain_core.runnables import Runnable, RunnableLambda
+from langgraph.runtime import get_runtime
 
 from thinkact.core.steps import add_usage, plain
 from thinkact.critics.drafting import Round, first_prompt, write
@@ -52,7 +53,9 @@ def draft(state: ReflexionState, resources: ReflexionResources) -> Update:
 def _arguments(state: ReflexionState) -> dict[str, Any]:
     # Not in the question: a task may read limits and names out of that.
     instructions = f"{state['settings']['instructions']}\n\n{_advice(state)}".strip()
-    context = checked(Context, state["settings"] | {"instructions": instructions})
+    settings = {name: value for name, value in state["settings"].items() if name in Context.model_fields}
+    callers_own = getattr(get_runtime().context, "model_extra", None) or {}
+    context = checked(Context, callers_own | settings | {"instructions": instructions})
     config = {"recursion_limit": recursion_limit(context.max_steps)}
     return {"input": {"question": state["asked"]}, "config": config, "context": context}
 

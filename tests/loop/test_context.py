@@ -10,6 +10,9 @@ from langgraph.runtime import get_runtime
 from scripted import Scripted, act, finish, observations
 
 from thinkact import Agent, InputError, Tool
+from thinkact.critics.function import function_critic
+from thinkact.graph.reflexion import build_graph
+from thinkact.nodes.reflexion.setup import ReflexionSetup
 
 
 def whoami(config: RunnableConfig):
@@ -79,3 +82,12 @@ def test_callbacks_hear_of_every_kind_of_tool(ask):
     model = Scripted(*map(act, ["plain[a]", "own[b]", "bad[c]"]), finish("ok"))
     ask(Agent(model, tools=tools), config={"callbacks": [Watch()]})
     assert heard == ["plain", "a", "own", "B", "bad", "ValueError"]
+
+
+def test_a_callers_own_keys_reach_the_tools_of_a_reflexion_attempt():
+    def who():
+        return get_runtime().context["user_id"]
+
+    actor = Agent(Scripted(act("who[{}]"), finish("ok")), tools=[who]).setup
+    graph = build_graph(ReflexionSetup(actor, function_critic(lambda _: True)))
+    assert graph.invoke({"question": "?"}, context={"user_id": "u7"})["trajectory"][1]["content"] == "u7"

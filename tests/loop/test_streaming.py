@@ -153,3 +153,9 @@ def test_a_provider_that_will_not_stream_is_asked_plainly_from_then_on():
         agent = Agent("openai:no-streams", tools=[])
         assert [list(agent.stream("?", tokens=True))[-1]["content"] for _ in range(2)] == ["ok", "ok"]
     assert (len(bedrock.requests), len(plain.requests)) == (3, 3)
+
+
+def test_a_refusal_is_heard_in_a_stream():
+    with openai_server(Answer("", refusal="Not today.")) as server:
+        *_, last = Agent("openai:mock", tools=[]).stream("?", tokens=True)
+    assert (last["result"].status, len(server.requests)) == ("refused", 1) and "Not today" in last["content"]

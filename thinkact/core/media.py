@@ -41,6 +41,6 @@ def split_blocks(blocks: Iterable[Any]) -> tuple[str, list[Block]]:
             lines.append(f"({block.get('mime_type') or block['type']} attached)")
         elif isinstance(block.get("text"), str):
             lines.append(block["text"])
-        elif block["type"] not in ("reasoning", "tool_call"):
+        else:
             lines.append(json.dumps(block.get("value", block), ensure_ascii=False, default=str))
     return "\n".join(lines), media

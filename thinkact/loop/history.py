@@ -87,7 +87,7 @@ def _steps(chat: Sequence[AnyMessage], tools: Mapping[str, Tool], is_answered: b
     steps: list[Step] = []
     turn = -len(chat) - 1  # below the run's own
     for message in chat:
-        text, media = text_and_media(message)
+        text, media = (str(message.text), []) if message.type == "ai" else text_and_media(message)
         turn += message.type != "tool"
         new: list[Step] = []
         if isinstance(message, AIMessage) and message.tool_calls:

@@ -80,10 +80,19 @@ def _openai(name: str) -> "BaseChatModel":
         )
     from langchain_openai import ChatOpenAI
 
+    class Chat(ChatOpenAI):
+        def _convert_chunk_to_generation_chunk(self, chunk: dict[str, Any], *args: Any, **keys: Any) -> Any:
+            """The library leaves a refusal out when it streams."""
+            generation = super()._convert_chunk_to_generation_chunk(chunk, *args, **keys)
+            for choice in chunk.get("choices") or ():
+                if generation and (words := (choice.get("delta") or {}).get("refusal")):
+                    generation.message.additional_kwargs["refusal"] = words
+            return generation
+
     options: dict[str, Any] = {"api_key": key or "unused", "timeout": (CONNECT_SECONDS, READ_SECONDS)}
     if url:
         options |= {"base_url": url, "use_responses_api": False}
-    return ChatOpenAI(model=name, max_retries=0, stream_usage=True, **options)
+    return Chat(model=name, max_retries=0, stream_usage=True, **options)
 
 
 def _other(provider: str, name: str) -> "BaseChatModel":

@@ -1,5 +1,6 @@
 """Runs blocking work in threads, and calls it off. So nodes are written once, as plain functions."""
 
+import _thread
 import asyncio
 import contextvars
 import math
@@ -187,7 +188,7 @@ def _cancel_on_ctrl_c(stop: Future[None]) -> Iterator[None]:
         try:
             previous(number, frame)
         except BaseException:
-            _cancel(stop)
+            _thread.start_new_thread(_cancel, (stop,))  # The interrupted code may hold a lock that it needs.
             raise
 
     signal.signal(signal.SIGINT, on_signal)
