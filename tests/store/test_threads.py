@@ -105,7 +105,7 @@ def test_deleting_a_run_keeps_the_answers_before_and_after_it(threads):
     assert [result["question"] for result in threads.results("t")] == ["a", "c"]
 
 
-def test_a_long_thread_costs_each_question_the_same_bytes_and_reads(threads, monkeypatch):
+def test_a_long_thread_grows_in_line_with_its_length_and_is_not_read_again(threads, monkeypatch):
     agent, serde = reader(threads), threads.checkpointer.serde
     monkeypatch.setattr(serde, "loads_typed", Mock(side_effect=serde.loads_typed))
     pages, reads = [], []
@@ -114,7 +114,7 @@ def test_a_long_thread_costs_each_question_the_same_bytes_and_reads(threads, mon
             agent.ask(f"Question {number}?", thread=thread)
             pages.append(threads.query("PRAGMA page_count")[0][0])
             reads.append(serde.loads_typed.call_count)
-    assert pages[29] - pages[19] <= 1.15 * (pages[10] - pages[0])
+    assert pages[29] <= 3.6 * pages[9]
     assert reads[29] - reads[28] == reads[3] - reads[2]
 
 

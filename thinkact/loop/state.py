@@ -29,7 +29,7 @@ class _ThreadChannel(DeltaChannel[Any]):
 
     @property
     def snapshot_frequency(self) -> int:
-        return max(8, len(self.value) // 4) if self.is_available() else 8
+        return max(8, len(self.value) // 3) if self.is_available() else 8
 
     @snapshot_frequency.setter
     def snapshot_frequency(self, _: int) -> None:
