@@ -2,7 +2,16 @@
 
 import * as api from "./api.js";
 import { newestOnly, reasonOf } from "./dom.js";
-import { causeOf, changedBy, hear, isUnderWay, newQuestion, questionsIn, usesModel } from "./questions.js";
+import {
+  causeOf,
+  changedBy,
+  hear,
+  isInFlight,
+  isUnderWay,
+  newQuestion,
+  questionsIn,
+  usesModel,
+} from "./questions.js";
 
 const LOADING = "Loading the model. The first time, it is downloaded, which can take a few minutes…";
 const MAX_PINNED = 12;
@@ -155,6 +164,8 @@ export class Conversation {
       if (!this.id) {
         this.id = (await api.createThread(question.text.slice(0, 120))).thread_id;
         if (this.#isOpen) this.listener.created(this.id);
+      } else if ((await api.latestRuns(this.id)).some(isInFlight)) {
+        throw new api.ApiError(409); // Aegra would run both at once, and keep only one
       }
       if (!question.text.startsWith("Cities[")) this.#showLoading(question).catch(() => {});
       for await (const { event, data } of api.streamRun(this.id, this.#messagesFor(question))) {

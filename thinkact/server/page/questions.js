@@ -22,6 +22,9 @@ export function newQuestion(text, changes) {
 /** @param {Question} question @returns {string | undefined} */
 export const changedBy = ({ id }) => id.split(":changes:")[1];
 
+/** @param {Run} run */
+export const isInFlight = ({ status }) => RUN_STATES[status] === "running";
+
 /** @param {Question} question */
 export const isUnderWay = ({ state }) => state === "waiting" || state === "running";
 
