@@ -23,10 +23,17 @@ def thread_of(page):
     return f"/threads/{page.url.partition('#')[2]}"
 
 
-def test_the_shortlist_comes_before_the_words_and_outlasts_a_reload(page, model):
+def test_a_thought_streams_and_the_shortlist_comes_before_the_words(page, model):
+    page.evaluate("""() => {
+        window.thoughts = new Set();
+        const note = () => thoughts.add(document.querySelector(".thinking")?.lastChild.data ?? "");
+        new MutationObserver(note).observe(document.body, { childList: true, subtree: true });
+    }""")
     ask(page, SLOWLY)
     for is_reloaded in (False, True):
         if is_reloaded:
+            so_far = page.evaluate("[...thoughts]")
+            assert len(so_far) > 3 and all(so_far[-1].startswith(part) for part in so_far)
             page.reload()
         expect(page.locator(".verdict")).to_contain_text("The best match so far")
         expect(page.locator(".pin")).to_have_count(4)
