@@ -1,4 +1,5 @@
 import shutil
+from contextlib import ExitStack
 
 import httpx
 import pytest
@@ -42,32 +43,63 @@ def browser():
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
 
 
-@pytest.fixture
-def visit(browser, url, model):
-    """Opens the page. Every test also shows that it throws nothing, and asks no other host for anything."""
-    contexts, faults = [], []
+@pytest.fixture(scope="package")
+def faults():
+    return []
 
+
+@pytest.fixture(scope="package")
+def open_page(browser, url, faults):
     def open_page(user="ann", **options):
         token = [{"name": "thinkact-token", "value": TOKENS[user]}] if user else []
         state = {"origins": [{"origin": url, "localStorage": token}]}
         context = browser.new_context(storage_state=state, reduced_motion="reduce", **options)
-        contexts.append(context)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("request", lambda sent: sent.url.startswith((url, "file:")) or faults.append(sent.url))
         page = context.new_page()
         page.goto(f"{url}/app")
         return page
 
-    model.release.clear()
-    model.is_holding.clear()
-    model.prompts.clear()
-    yield open_page
+    return open_page
+
+
+@pytest.fixture(autouse=True)
+def afresh(model, faults):
+    """Every test also shows that the page throws nothing, and asks no other host for anything."""
+    for kept in (model.release, model.is_holding, model.prompts, faults):
+        kept.clear()
+    yield
     model.release.set()
-    for context in contexts:
-        context.close()
     assert faults == []
 
 
 @pytest.fixture
-def page(visit):
-    return visit()
+def visit(open_page):
+    """The page in a browser profile of its own, for another user or device."""
+    with ExitStack() as stack:
+
+        def visit(*user, **options):
+            page = open_page(*user, **options)
+            stack.callback(page.context.close)
+            return page
+
+        yield visit
+
+
+@pytest.fixture(scope="package")
+def tab(open_page):
+    return open_page()
+
+
+@pytest.fixture
+def page(tab, url):
+    """A new conversation. The tab is shared, since starting one takes about as long as a test."""
+    if not tab.url.startswith(url):
+        tab.goto(f"{url}/app")
+    tab.evaluate("location.hash ? (location.hash = '') : document.querySelector('#new').click()")
+    expect(tab.locator("#examples")).to_be_visible()
+    yield tab
+    tab.unroute_all()
+    tab.context.set_offline(False)
+    for other in tab.context.pages[1:]:
+        other.close()

@@ -95,10 +95,10 @@ def figures(turn, label):
 
 
 def tab_to(page, name):
-    target = page.get_by_role("button", name=name).first
+    page.locator(".trace summary").last.focus()
     for _ in range(60):
-        page.keyboard.press("Shift+Tab")
-        if target.evaluate("button => button === document.activeElement"):
+        page.keyboard.press("Tab")
+        if page.evaluate("document.activeElement.textContent").startswith(name):
             return
     pytest.fail(f"Tab never reaches {name}")
 

@@ -47,7 +47,7 @@ def test_a_conversation_is_listed_with_its_pick_reopened_and_deleted(page, url):
     line.click()
     answered(page)
 
-    page.on("dialog", lambda dialog: dialog.accept())
+    page.once("dialog", lambda dialog: dialog.accept())
     press(page, "History")
     press(page, "Delete Cities[state in RI]")
     expect(page.locator("#examples")).to_be_visible()

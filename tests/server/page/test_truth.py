@@ -155,7 +155,7 @@ def test_a_conversation_that_the_release_stored_opens_and_can_be_explored(page, 
     api.post(
         f"/threads/{thread}/state", json={"values": stored["city"] | values, "as_node": "finish"}
     ).raise_for_status()
-    page.goto(f"{page.url}#{thread}")
+    page.evaluate("(thread) => (location.hash = thread)", thread)
     answered(page, 3)
     expect(page.locator(".question")).to_have_text([result["question"] for result in values["results"]])
     expect(page.locator(".said")).to_contain_text(
