@@ -33,9 +33,8 @@ class Labeller(Model):
         if text.endswith("It asks for"):
             return self.purpose
         if '" Wants:' in text:
-            sentence, _, chosen = text.partition('" Wants:')
-            lists = (m for words, m in self.meanings.items() if isinstance(m, list) and words in sentence)
-            return next((wish for wishes in lists for wish in wishes if wish not in chosen), {})
+            lists = (m for words, m in self.meanings.items() if isinstance(m, list) and words in text)
+            return next(lists, [{}])[0]
         ends = ((f'" {words} is', f'wish "{words}" is') for words in self.meanings)
         found = (m for end, m in zip(ends, self.meanings.values(), strict=True) if text.endswith(end))
         return next((meaning for meaning in found if not isinstance(meaning, list)), {})

@@ -45,7 +45,7 @@ def cache(gguf, tmp_path, monkeypatch):
 
 def restart():
     embedded._load.cache_clear()
-    embedded._load_default.cache_clear()
+    embedded._default_weights.cache_clear()
 
 
 @pytest.fixture

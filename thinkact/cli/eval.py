@@ -94,6 +94,7 @@ def _evaluation(args: argparse.Namespace) -> "Evaluation":
     from thinkact.evaluate.runner import Evaluation
     from thinkact.loop.settings import Context, checked
     from thinkact.models import load_model
+    from thinkact.models.embedded.model import recorded_name
 
     if not (data := args.data or named_benchmark(args.task).default_data):
         raise InputError(f"Name the file of {args.task} items with --data FILE.")
@@ -111,7 +112,7 @@ def _evaluation(args: argparse.Namespace) -> "Evaluation":
         args.task,
         data,
         load_model(name),
-        name,
+        recorded_name(name),
         options,
         args.samples,
         args.rounds,

@@ -74,6 +74,7 @@ def _plan(args: argparse.Namespace) -> "PromptSearch":
     from thinkact.evaluate.runner import Evaluation
     from thinkact.loop.settings import Context, checked
     from thinkact.models import load_model
+    from thinkact.models.embedded.model import recorded_name
 
     if not (data := args.data or (args.task and named_benchmark(args.task).default_data)):
         raise InputError("Name a file of questions and answers with --data FILE.")
@@ -84,7 +85,7 @@ def _plan(args: argparse.Namespace) -> "PromptSearch":
     checked(Context, {"instructions": start, **options})
     name = args.scoring_model or args.model or default_model()
     task = args.task or _task_of(data)
-    evaluation = Evaluation(task, data, load_model(name), name, options, corpus=args.corpus)
+    evaluation = Evaluation(task, data, load_model(name), recorded_name(name), options, corpus=args.corpus)
     evaluation.check(args.method)
     held_out = replace(evaluation, data=args.test_data).items() if args.test_data else None
     train, test = split(evaluation.items(), held_out, args.train, args.test, args.seed)

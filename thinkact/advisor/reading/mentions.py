@@ -1,6 +1,7 @@
 """Finds the places that a request names: cities, states, larger areas, time zones, and places abroad."""
 
 import re
+from calendar import month_name
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -31,7 +32,7 @@ _EVERYDAY_WORDS = """mobile reading surprise independence orange normal mission 
     sunrise spring corona temple sandy commerce humble nice split bath man male of best turkey chad march may
     van sale salt hit pop tire vista superior university plantation settle settled battle denser dollars
     boring midland portion inland central pacific winter modest venture ventures oranges independent brick
-    union shoreline august lakes hail clay"""
+    union shoreline lakes hail clay"""
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,8 @@ def _named_places(request: str) -> Iterator[Mention]:
 
 def _place(span: Span) -> Mention | None:
     if re.search(r"(?i)['’](d|ll|m|re|ve|t)$", span.words):  # "I'd" is not Idaho
+        return None
+    if span.words in month_name:
         return None
     name, (state, end) = simple(span.words), _state_after(span)
     if not _size(name, state):

@@ -23,10 +23,11 @@ def read_wishes(judge: Judge, reading: Reading, request: str, cost: str, pick: s
         span = Span(request, sentence.start, sentence.end)
         if span.words.rstrip("*").endswith(":"):  # a heading is read with each of its items
             continue
-        text, quote = f"{sentence.heading} {span.words}", shorten(span.words.strip("* ."), QUOTE_LENGTH)
-        for index, label in enumerate(wishes.wishes_in(judge, shorten(text, 600))):
+        text = f"{sentence.heading} {span.words}"
+        for label, words in wishes.wishes_in(judge, span.words, sentence.heading):
+            quote = shorten(words.strip("* ."), QUOTE_LENGTH)
             clause = _clause(label, text, quote, request, reading, cost)
-            if pick and not index and label in wishes.MEASURED and _COMPARATIVE.search(text):
+            if pick and label in wishes.MEASURED and _COMPARATIVE.search(words):
                 relative = _relative(label, cost, strictly=True).format(pick)
                 clause += f"; {relative}" * is_valid(relative)
             _add_unless_settled(reading, clause, quote, span.words)
@@ -35,9 +36,9 @@ def read_wishes(judge: Judge, reading: Reading, request: str, cost: str, pick: s
 def read_comparison(judge: Judge, reading: Reading, places: Places, cost: str) -> None:
     """ "Less rain than Seattle" is a limit at Seattle's figure."""
     phrase = re.split(r"[,;:]| and | but ", places.span.before)[-1]
-    labels = wishes.wishes_in(judge, phrase + places.span.words, list(wishes.MEASURED), most=1)
+    label = wishes.measure_in(judge, phrase + places.span.words)
     strictly = not cues.NEGATION.search(phrase) and not phrase.rstrip().endswith(" as")
-    clause = _relative(labels[0], cost, strictly) if labels and places.kind == "city" else ""
+    clause = _relative(label, cost, strictly) if label and places.kind == "city" else ""
     if not clause or clause.startswith("taxes_wages"):
         reading.background.append(background_of(places))
         return

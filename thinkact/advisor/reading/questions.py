@@ -155,40 +155,52 @@ REQUEST = Question(
 )
 
 WISH = Question(
-    f"{_SETTING}list what it says that the writer wants in their next city. A complaint means that they want "
+    f"{_SETTING}name what it says that the writer wants in their next city. A complaint means that they want "
     "the opposite. Write none if it only tells about them, gives a budget, names places, or is about "
     "something that they do not mind. Choose from: ",
     """\
 "I'm 34 and I work from home as a bookkeeper, making 60k." Wants: none
-"I'm sick of shoveling and I'd love to see the sun." Wants: warm winters, sunshine
-"It would be great to walk to a cafe and not pay a fortune." Wants: walkable density, low rent
-"We don't care about nightlife or the beach." Wants: none
+"I'm sick of shoveling" Wants: warm winters
+"it would be great to walk to a cafe" Wants: walkable density
+"We don't care about nightlife, sports or the beach." Wants: none
 "I can't take another sweltering July." Wants: cool summers
 "Rent has to stay under $1,400." Wants: none
-"Our kids need strong schools and a safe street." Wants: good schools, low crime
+"a street where the kids are safe" Wants: low crime
 "We visited Santa Fe last spring and it was beautiful but pricey." Wants: none
-"I want somewhere that it almost never rains." Wants: a dry climate
+"somewhere that it almost never rains" Wants: a dry climate
 "Cold doesn't bother me." Wants: none
 "The humidity here is unbearable." Wants: dry summer air
-"We hike and camp most weekends." Wants: outdoor activities
-"I don't drive, so buses have to be decent." Wants: good public transit
+"We hike most weekends." Wants: outdoor activities
+"I don't drive" Wants: life without a car
 "I need to be able to find a job as a welder." Wants: work in their field
 "Any ideas?" Wants: none
-"We'd like somewhere progressive, with a mix of cultures." Wants: liberal politics, a diverse population
-"Buscamos un lugar tranquilo y barato, cerca del mar." Wants: small size, low rent, the sea close by
+"somewhere progressive" Wants: liberal politics
+"que no sea caro" Wants: low rent
 "I grew up in a tiny town in the mountains." Wants: none
 "I'm tired of knowing everyone and want a real metropolis." Wants: big-city size
 "Abortion has to be legal." Wants: a state law
-"Our house flooded twice and we never want to evacuate again." Wants: low natural disaster risk
+"We never want to evacuate again." Wants: low natural disaster risk
 "We have two kids, 6 and 9, and a dog." Wants: none
-"Snow is fine, but I won't sit in traffic again." Wants: short commutes
-"I pay $2,300 now and it keeps going up." Wants: none
-"I'd like a university nearby and people my age (I'm 25)." Wants: a college-town feel, a young population
-"Drizzle makes me happy, and I hate running the AC." Wants: a wet climate, cool summers
+"I won't sit in traffic again" Wants: short commutes
+"I pay $2,300 now." Wants: none
+"people my own age (I'm 25)" Wants: a young population
+"plenty of rain for the garden" Wants: a wet climate
+"Snow is fine" Wants: none
+"Heat makes me ill" Wants: cool summers
 "I need a good rheumatologist nearby." Wants: a medical specialist
-"Give me real winters and peaks on the horizon." Wants: cold winters, mountains nearby
-"A red county, and no state income tax." Wants: conservative politics, no state tax on wages
+"I miss real winters" Wants: cold winters
+"We are looking for a town" Wants: none
+"The gray skies are getting to me" Wants: sunshine
+"a red county" Wants: conservative politics
 "I'm on a plane every week." Wants: an airport close by
+"a gentler winter" Wants: warm winters
+"springlike all year" Wants: mild weather
+"My wife is a teacher" Wants: none
+"peaks on the horizon" Wants: mountains nearby
+"a university in town" Wants: a college-town feel
+"I want to surf before work" Wants: the sea close by
+"un pueblo tranquilo" Wants: small size
+"bars, good restaurants" Wants: food and nightlife
 "Minor league baseball would be a bonus." Wants: something else
 """,
 )

@@ -1,15 +1,21 @@
-"""Reads the wishes that have no number. The model names them, a sentence at a time, from the catalogue."""
+"""Reads the wishes that have no number. The model names them, a clause at a time, from the catalogue."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from thinkact.advisor.reading.judge import Judge, likeliest
+from thinkact.advisor.reading.judge import Judge, Odds, likeliest
 from thinkact.advisor.reading.questions import WISH
 from thinkact.advisor.reading.spans import one_line
 from thinkact.cities.traits import TRAITS
+from thinkact.util.text import shorten
 
 NOTHING = "none"
-MAX_IN_A_SENTENCE = 5
+MAX_CLAUSES = 10
+SILENT = 0.75
+"""A sentence with these odds of holding no wish is not read a clause at a time."""
+SURE = 0.35
+"""The least odds for a wish. With so many to choose from, the likeliest may still be a guess."""
 
 _EITHER_WAY = {"january_mean_f", "july_mean_f", "precipitation_in", "mountains_ft"}
 _FINER = """rent_1br rent_3br asking_rent price_level household_income metro_population
@@ -39,16 +45,35 @@ LABELS = [*MEASURED, *COMPOSED, MIDDLING, "a state law", "a medical specialist",
 _QUESTION = replace(WISH, instruction=WISH.instruction + ", ".join(LABELS))
 
 
-def wishes_in(
-    judge: Judge, sentence: str, labels: Sequence[str] = LABELS, most: int = MAX_IN_A_SENTENCE
-) -> list[str]:
-    text = f'"{one_line(sentence)}" Wants:'
-    label = likeliest(judge.odds(_QUESTION, text, {f" {label}": label for label in [NOTHING, *labels]}))
-    chosen: list[str] = []
-    while label != NOTHING:
-        chosen.append(label)
-        if len(chosen) == most:
-            break
-        endings = {"\n": NOTHING} | {f", {label}": label for label in labels if label not in chosen}
-        label = likeliest(judge.odds(_QUESTION, f"{text} {', '.join(chosen)}", endings))
-    return chosen
+_BETWEEN_CLAUSES = re.compile(
+    r"(?i)(?<!\d),|,(?!\d{3})|[:()]| - | (?:and|but|with|where|so|because|plus|y|pero|con) "
+)
+
+
+def wishes_in(judge: Judge, sentence: str, heading: str = "") -> list[tuple[str, str]]:
+    """Each wish's label, with its words. Asked for a list, a small model misses some and makes up others."""
+    clauses = [clause.strip(" .*") for clause in _BETWEEN_CLAUSES.split(sentence)]
+    clauses = [clause for clause in clauses if re.search(r"[^\W\d]{3}", clause)][:MAX_CLAUSES]
+    whole = _odds(judge, f"{heading} {sentence}", LABELS)
+    if whole.get(NOTHING, 0) >= SILENT:
+        return []
+    found = [
+        (_sure(_odds(judge, f"{heading} {clause}", LABELS)), clause) for clause in clauses if len(clauses) > 1
+    ]
+    found = [(label, clause) for label, clause in found if label]
+    return found or [(label, sentence) for label in [_sure(whole)] if label]
+
+
+def measure_in(judge: Judge, phrase: str) -> str:
+    """The label of the measured wish in the phrase, or ""."""
+    return _sure(_odds(judge, phrase, list(MEASURED)))
+
+
+def _odds(judge: Judge, text: str, labels: Sequence[str]) -> Odds:
+    endings = {f" {label}": label for label in [NOTHING, *labels]}
+    return judge.odds(_QUESTION, f'"{one_line(shorten(text, 600))}" Wants:', endings)
+
+
+def _sure(odds: Odds) -> str:
+    label = likeliest(odds)
+    return label if label != NOTHING and odds[label] >= SURE else ""

@@ -51,7 +51,7 @@ class EmbeddedModel(Model):
 
     @cached_property
     def _loaded(self) -> "tuple[Runtime, Prefixes]":
-        return _load(self._weights) if self._weights else _load_default()
+        return _load(self._weights or _default_weights())
 
     def ask(
         self,
@@ -100,6 +100,12 @@ class EmbeddedModel(Model):
         read += sum(done["timings"]["prompt_n"] for done in passes)
         size = max(len(prompt), read)
         return Verdict(odds, usage(1, size, len(passes), size - read, time.monotonic() - started))
+
+
+def recorded_name(name: str) -> str:
+    """The model's name for a stored run. Runs stored as `local` were never SmolLM3's, and must not mix."""
+    repo = _default_weights().repo if name.strip().lower() == "local" else ""
+    return f"local:{repo}" if "SmolLM3" in repo else name
 
 
 def is_loaded() -> bool:
@@ -156,7 +162,7 @@ def _load(weights: Weights) -> "tuple[Runtime, Prefixes]":
 
 
 @cache
-def _load_default() -> "tuple[Runtime, Prefixes]":
+def _default_weights() -> Weights:
     choices = list(map(find_weights, CHOICES))
     # Once a model is in the cache, no start waits for the hub again. The last resort is not kept to.
     cached = [weights for weights in choices[:-1] if weights.path.exists()]
@@ -164,7 +170,7 @@ def _load_default() -> "tuple[Runtime, Prefixes]":
     reasons = []
     for weights in [*others, last]:
         try:
-            loaded = _load(weights)
+            _load(weights)
         except ModelError as error:
             # With no network, a last resort that is already here will do.
             if weights == last or not (isinstance(error, UnavailableError) or last.path.exists()):
@@ -174,4 +180,4 @@ def _load_default() -> "tuple[Runtime, Prefixes]":
         if reasons:
             log.warning("Using %s in place of Qwen3-4B. %s", weights.repo, reasons[0])
         break
-    return loaded
+    return weights
