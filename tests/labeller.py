@@ -32,6 +32,8 @@ class Labeller(Model):
     def _meaning(self, text):
         if text.endswith("It asks for"):
             return self.purpose
+        if text.endswith('" This is'):
+            return "a wish"
         if '" Wants:' in text:
             lists = (m for words, m in self.meanings.items() if isinstance(m, list) and words in text)
             return next(lists, [{}])[0]

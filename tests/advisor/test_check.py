@@ -1,7 +1,7 @@
 """The check on the figures in a capable model's words: honest arithmetic passes, and wrong figures do not."""
 
 import pytest
-from scripted import Scripted, act, finish
+from scripted import Scripted, act, finish, observations
 
 from thinkact import Agent
 
@@ -44,6 +44,9 @@ def passes(words, query=TWO):
         "Pittsburgh wins. You now spend about 37% of your pay on rent.",
         "Pittsburgh has changed since 2010, as has School District 203 on Route 19.",
         "Pittsburgh is the cheapest, and colder than Raleigh. It has the largest park.",
+        "Pittsburgh wins. Raleigh misses it by just $451 a month.",
+        "Pittsburgh cuesta unos $1,300: $451 menos que Raleigh.",
+        "Pittsburgh suits those 65 or older, and US 19 runs through it.",
         "Pittsburgh is not the warmest. Raleigh is the warmest.",
     ],
 )
@@ -72,6 +75,7 @@ def test_honest_figures_pass(words):
         "Pittsburgh takes 12% of your income.",
         "Pittsburgh fits: 30% of your pay is $2,000 a month.",
         "Pittsburgh has 2010 people.",
+        "Pittsburgh has warm winters.",
         "Pittsburgh is the warmest of the two.",
         "Pittsburgh wins. It has no state income tax.",
         "Pittsburgh wins, though Raleigh is cheaper than Pittsburgh.",
@@ -104,8 +108,24 @@ def test_a_follow_up_may_work_from_the_last_answer(gap, calls):
     assert agent.ask("How much dearer is the other?", thread="t").usage["model_calls"] == calls
 
 
+def test_gaps_in_the_budget_pass():
+    query = "compare Seattle | Portland, OR; earns 90000"
+    tax = Agent(Scripted()).ask(f"Cities[{query}]").details["budget"]["cities"]
+    saved = abs(tax[0]["left"] - tax[1]["left"])
+    assert passes(f"Seattle differs by ${saved:,} a year.", query)
+
+
+def test_all_faults_are_told_at_once_and_only_their_sentences_are_lost():
+    words = (
+        "Pick: Pittsburgh, PA\nIt costs $1,299. Homes are $5. It has no state income tax. It has low rent."
+    )
+    result = Agent(Scripted(act(f"Cities[{TWO}]"), finish(words))).ask(QUESTION)
+    assert '"$5"' in observations(result)[1] and "state tax on wages" in observations(result)[1]
+    assert result.details["words"] == "It costs $1,299. It has low rent." and "is left out" in result.answer
+
+
 def test_what_nothing_supports_is_marked_as_opinion():
-    opinion = "Its neighborhoods feel wonderfully friendly."
+    opinion = "It rents for $1,299 and was named America's friendliest place in 2024."
     result = Agent(Scripted(act(f"Cities[{TWO}]"), finish(f"Pittsburgh has low rent. {opinion}"))).ask(
         QUESTION
     )

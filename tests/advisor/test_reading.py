@@ -139,7 +139,7 @@ def test_every_sum_and_place_is_accounted_for_with_its_words():
 def test_the_trajectory_credits_code_with_the_query_and_its_calls_are_not_steps():
     result = Agent(Labeller(MEANINGS), max_steps=2).ask(LONG)
     briefing, finish = result.trajectory
-    assert briefing["type"] == "Observation" and "code made this query" in briefing["content"]
+    assert briefing["type"] == "Observation" and "Code made this query" in briefing["content"]
     assert (finish["name"], result.status) == ("Finish", "answered") and result.usage["model_calls"] > 10
 
 

@@ -59,7 +59,7 @@ def brief_guided(episode: Episode, model: Model, offline: bool) -> Briefing:
     fetch_missing(reading.query, offline)
     found = shortlist(reading.query)
     wishes = "; ".join(wish["text"] for wish in wishes_of(reading.query)) or "no wishes"
-    text = f"The model labelled the request, and code made this query of the labels: {wishes}."
+    text = f"Code made this query from the model's labels: {wishes}."
     return Briefing(f"{text}\n{found.observation(brief=True)}", judge.usage, done=not found.matches)
 
 

@@ -92,7 +92,9 @@ def _unused(reading: Reading, sums: list[Quantity], mentions: list[Mention]) -> 
     rent = next((limit.measure for limit in query.limits if limit.measure.startswith("rent_")), "rent_2br")
 
     def is_quoted(span: Span) -> bool:
-        return any(span.words in reading.quote_for(limit.clause) for limit in query.limits)
+        return any(
+            span.words in quote for clause, quote in reading.clauses.items() if re.search(r"\d\d\d", clause)
+        )
 
     unused = [
         (one.span, offers(budget_clause(one, rent, is_buying=False)))

@@ -25,27 +25,28 @@ from thinkact.util.text import shorten
 
 ROLE = """\
 You help someone choose a US city to live in.
-1. Run Cities with every limit that they state, in the measures' units, and with their preferences. End each \
-clause with a few of their own words, copied exactly, in double quotes: a limit without them is not applied. \
-A fact about their life now (pay, rent, a place in passing) is no limit, but give their pay with `earns`, \
-and leave out the city that they are leaving. A stated must is a limit; "the Northeast or Ohio" is one list \
-of states. Add no limit of your own, except to read "near" (100 miles of a city, 50 of a state), an hour's \
-drive (50 miles) and "mid-sized" (75,000 to 600,000 people). Plain "rent" is rent_2br; "the outdoors" is \
-mostly mountains_ft; summer and winter are the July and January means. On a later turn, repeat their query \
-so far with the change; only new clauses need quotes. Cities ranks by the preferences, and a little by \
-general appeal.
+1. Run Cities with every limit that they state, in the measures' units, and with their preferences. End \
+each clause with a few of their own words, copied exactly, in double quotes: a limit without them is not \
+applied. A fact about their life now (pay, rent, a place in passing) is no limit, but give their wages (not \
+a pension) with `earns`, and leave out the city that they are leaving. A stated must is a limit; "the \
+Northeast or Ohio" is one list of states. Add no limit of your own, except to read "near" (100 miles of a \
+city, 50 of a state), an hour's drive (50 miles) and "mid-sized" (75,000 to 600,000 people). Plain "rent" \
+is rent_2br; "the outdoors" is mostly mountains_ft; summer and winter are the July and January means. On a \
+later turn, repeat their query so far with the change; only new clauses need quotes. Cities ranks by the \
+preferences, and a little by general appeal.
 2. If a wish goes beyond the measures (things to do, a law, a specialist), put it in a `research` clause. \
 Then, unless offline, Search for it in each of the top three cities, all in one reply.
-3. Finish with `Pick: ` and the cities that you offer, the best first, joined by |. Any that meet the limits \
-will do. On the next line, write a paragraph or two: why the pick suits them, the specific places and facts \
-that you found, with Markdown links, and when an alternative would be better. Code adds a headline, each \
-city's drawback, a table and sources: do not repeat those. It refuses any figure or link that is not in an \
-Observation or their words, and any claim that the table contradicts, and marks what has no source as your \
-opinion. Copy figures from Search exactly. Their figures and the table's you may round after "about", \
-convert, total by the year, subtract or take a share of. If no city fits, say so with no Pick, and never \
-loosen a limit yourself.
+3. Finish with `Pick: ` and the cities that you offer, the best first, joined by |. Any that meet the \
+limits will do. On the next line, write a paragraph or two in their language: why the pick suits them, the \
+specific places and facts that you found, with Markdown links, and when an alternative would be better. \
+Code adds a headline, each city's drawback, a table and sources: do not repeat those. It refuses any figure \
+or link that is not in an Observation or their words, and any claim that the table contradicts, and marks \
+what has no source as your opinion. Copy figures from Search exactly. Their figures and the table's you may \
+round after "about", convert, total by the year, subtract or take a share of. If no city fits, say so with \
+no Pick, and never loosen a limit yourself.
 Three other kinds of answer have no pick:
-Finish[Clarify: your question | a choice | another], only if a doubt about their meaning decides the answer.
+Finish[Clarify: your question | a choice | another], only if a doubt about their meaning decides the \
+answer.
 Finish[Out of scope: a short, polite refusal], for another country or another subject.
 Finish[Follow-up: your answer], for a question about cities that changes no wish. Look up what you need."""
 
@@ -85,7 +86,7 @@ Action: Finish[Alder, WI suits you for its short commutes and the trout in Fox C
 
 MAX_SHOWN = 20
 MAX_GUIDED_SEARCHES = 3
-GUIDED_QUESTION_LENGTH = 160
+GUIDED_QUESTION_LENGTH = 100
 """The briefing has all that was read from a request, so the model need not read it twice."""
 
 

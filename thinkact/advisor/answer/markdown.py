@@ -19,7 +19,7 @@ def answer_text(details: Details) -> str:
     sections = [
         f"**{details['headline']}**",
         "\n".join(f"> - {_plain(warning, keep='`')}" for warning in details["warnings"]),
-        _words(details),
+        marked(details["words"], details["opinions"]),
         *(notes if no_match else []),
         "The closest:" if no_match else "",
         "\n".join(reasons),
@@ -66,11 +66,10 @@ def _caveats(rows: list[TableRow]) -> str:
     )
 
 
-def _words(details: Details) -> str:
-    words = details["words"]
-    for opinion in details["opinions"]:
+def marked(words: str, opinions: Sequence[str]) -> str:
+    for opinion in opinions:
         words = words.replace(opinion, f"{opinion}†", 1)
-    return words + "\n\n† The model's own opinion: no source here supports it." * bool(details["opinions"])
+    return words + "\n\n† The model's own opinion: no source here supports it." * bool(opinions)
 
 
 def _budget(budget: dict[str, Any]) -> str:

@@ -3,10 +3,10 @@
 from typing import Any
 
 from thinkact.advisor.answer.details import Finding, bare_details, details_of
-from thinkact.advisor.answer.markdown import answer_text
+from thinkact.advisor.answer.markdown import answer_text, marked
 from thinkact.advisor.check.pick import named_cities, offered
 from thinkact.advisor.check.statements import opinions
-from thinkact.advisor.check.words import check
+from thinkact.advisor.check.words import check, observations, salvaged
 from thinkact.advisor.episode import Words, current_reading, earlier_details, split_words, steps_of
 from thinkact.advisor.query.wishes import Query, listed
 from thinkact.advisor.ranking.shortlist import Shortlist, shortlist
@@ -18,6 +18,7 @@ from thinkact.core.task import Answer, Episode
 REFUSAL = "Sorry, I can only help with choosing a US city to live in. Tell me what you want from one."
 NO_QUERY = "The model never searched the table, so I have no pick that I can stand behind. Please ask again."
 NO_WORDS = "The model gave no summary that passed the checks, so this is from the table alone."
+SOME_WORDS = "Part of the model's summary failed the checks, and is left out."
 
 
 def preview(episode: Episode) -> dict[str, Any] | None:
@@ -32,16 +33,25 @@ def present(argument: str | None, episode: Episode, offline: bool) -> Answer:
     if reading and episode.state.get("outcome") == "clarify":
         return _question(reading, episode)
     has_finished = any(map(is_finish, episode.trajectory))  # else a briefing ended the run
-    words = split_words(argument if argument and has_finished else "", episode)
+    words, notes = split_words(argument if argument and has_finished else "", episode), []
+    if argument is None:
+        tried = [step["argument"] for step in episode.trajectory if is_finish(step)]
+        kept = salvaged(tried[-1], episode) if tried else None
+        words, notes = kept or words, [SOME_WORDS if kept else NO_WORDS]
     if words.kind in ("clarify", "out of scope"):
         text = f"{words.text} ({listed(words.names, 'or')})" if words.names else words.text
         return Answer(text, (), bare_details(words.kind, words.names) | {"words": words.text})
     if words.kind == "follow-up":  # what it looked up changes none of their wishes
-        changes = {"headline": "", "words": words.text, "findings": [], "notes": [], "opinions": []}
-        return Answer(words.text, _web_sources(episode, words.text), earlier_details(episode) | changes)
+        guesses = opinions(words.text, [*observations(episode), episode.earlier[-1]["answer"]])
+        changes = {"headline": "", "words": words.text, "findings": [], "notes": notes, "opinions": guesses}
+        return Answer(
+            "\n\n".join([marked(words.text, guesses), *notes]),
+            _web_sources(episode, words.text),
+            earlier_details(episode) | changes,
+        )
     if reading is None:
         return Answer(NO_QUERY, (), bare_details("clarify"))
-    return _advice(words, reading, episode, offline, [NO_WORDS] if argument is None else [])
+    return _advice(words, reading, episode, offline, notes)
 
 
 def present_guided(argument: str | None, episode: Episode, offline: bool) -> Answer:

@@ -15,9 +15,9 @@ _AMOUNT = re.compile(
 )
 # How far below and above a figure the truth may lie, after these words.
 _HEDGES = {
-    "about|around|roughly|nearly|almost|approximately|some|close to|~|≈": (0.05, 0.05),
-    "over|above|more than|at least": (0, 0.2),
-    "under|below|less than|within": (0.2, 0),
+    "about|around|roughly|nearly|almost|approximately|some|close to|un[oa]s|casi|cerca de|~|≈": (0.05, 0.05),
+    "over|above|more than|at least|más de": (0, 0.2),
+    "under|below|less than|within|menos de": (0.2, 0),
 }
 
 

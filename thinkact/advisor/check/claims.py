@@ -11,7 +11,9 @@ _BARE = rf"(?![,.]?\d|\w| ?[%°]| ({_UNIT}))"
 _NOT_A_FIGURE = re.compile(
     r"^\W*\d[.)] |\b[1-5][ -]?(br|bed)|#\d\b|\btop \d\b|\b[a-z]{1,2}-\d+|\b401\(?k|\b24/7"
     rf"|(?<![$\d,.])\b(1[89]|20)\d\d(s\b|{_BARE})"  # a year
-    rf"|(?<=\w )(?-i:(?!January|July)[A-Z][a-z]+) \d{{1,4}}{_BARE}",  # a name: "District 203", "Route 66"
+    rf"|(?<=\w )(?-i:(?!January|July)[A-Z][a-z]+) \d{{1,4}}{_BARE}"  # a name: "District 203"
+    rf"|\b(?-i:US|SR|CR) \d{{1,3}}\b|\b(aged?|turn(s|ing)?) \d\d{_BARE}"  # a road, an age
+    r"|\b\d\d(?=\+| (or|and) (older|over|up)| años|[ -]years?[ -]old)",
     re.I | re.M,
 )
 _LESS = "less|fewer|lower|cheaper|colder|cooler|closer|nearer|shorter|smaller|drier|younger"
@@ -20,6 +22,10 @@ _COMPARES = re.compile(
     rf"\b({_LESS}|{_MORE}|than|milder|gap|differ\w*|sav(e|es|ings?)|spare|left|leaves?|leaving|extra|cuts?"
     r"|drops?|below|above|under|over|inside|short)\b",
     re.I,
+)
+# After these words a figure is given as the city's own. Anywhere else, in any language, it may be a gap.
+_STATES = re.compile(
+    r"(?i)\b(costs?|is|are|has|averages?|for|takes?|at|of|cuesta|es)( about| around| under| over)? $"
 )
 _THAN = re.compile(rf"(?: \w+){{0,3}}? (?:(?P<less>{_LESS})|{_MORE})(?: a \w+| per \w+)? than (?:in )?")
 _IN = re.compile(r"(?: a \w+| per \w+)? in ")
@@ -33,7 +39,7 @@ class Claim:
     owners: frozenset[str]
     """The cities whose own figure it may be."""
     compares: bool
-    """Its sentence sets one thing against another."""
+    """It may be the gap between two things."""
     after: str
     """The rest of its sentence."""
     than: str = ""
@@ -60,8 +66,9 @@ def claims(words: str, cities: Sequence[str]) -> Iterator[Claim]:
                     owners = {named[where.end()]}
                 than = _THAN.match(sentence, amount.end)
                 rival, less = (named.get(than.end(), ""), bool(than["less"])) if than else ("", False)
+                may_be_a_gap = compares or not _STATES.search(sentence[:place])
                 yield Claim(
-                    amount, sentence, frozenset(owners), compares, sentence[amount.end :], rival, less
+                    amount, sentence, frozenset(owners), may_be_a_gap, sentence[amount.end :], rival, less
                 )
             in_a_list = place in named
 
@@ -85,3 +92,7 @@ def _mentions(sentence: str, cities: Sequence[str]) -> dict[int, str]:
         for name, city in names
         for match in re.finditer(rf"\b{re.escape(name)}(?!\w)", sentence)
     }
+
+
+def has_figure(words: str) -> bool:
+    return bool(re.search(r"\d", _NOT_A_FIGURE.sub(_name_alone, words)))

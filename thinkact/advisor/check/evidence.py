@@ -7,7 +7,6 @@ from itertools import combinations, permutations, product
 
 from thinkact.advisor.check.amounts import Amount, amounts
 from thinkact.advisor.check.claims import Claim, claims
-from thinkact.advisor.query.wishes import listed
 from thinkact.advisor.units import DOLLARS, NO_UNIT, PERCENT, TIMES
 
 _LINK = re.compile(r"(?:\b[a-z]+://|\bwww\.)[^\s<>\"\]]+|(?<=\]\()[^\s<>\"\]]+", re.I)
@@ -29,10 +28,10 @@ class Evidence:
     """Each city's figures, measure by measure, the pick first."""
 
 
-def check_figures(words: str, evidence: Evidence) -> str | None:
-    """A complaint, if any."""
+def check_figures(words: str, evidence: Evidence) -> list[tuple[str, str]]:
+    """Each figure or link that nothing supports, and a complaint about it."""
     links = {link for text in [*evidence.seen, *evidence.own] for link in _links(text)}
-    faults = [link for link in _links(words) if link not in links]
+    faults = [(link, f"No Observation gives {link}.") for link in _links(words) if link not in links]
     own = [amount for text in evidence.own for amount in _amounts(text)]
     facts = [("", amount) for amount in own] + [
         (next((city for city in evidence.table if line.startswith(city)), ""), amount)
@@ -51,15 +50,11 @@ def check_figures(words: str, evidence: Evidence) -> str | None:
             *_gaps_between(quoted[:MAX_OPERANDS], claim),
         ]
         if (value := _support(claim, values, sums)) is None:
-            faults.append(f'"{" ".join([claim.amount.text, *claim.after.split()[:2]]).strip(".,")}"')
+            said = " ".join([claim.amount.text, *claim.after.split()[:2]]).strip("., ")
+            faults.append((claim.amount.text, f'No Observation gives "{said}" for what you say it of.'))
         elif claim.amount.unit == DOLLARS:
             sums = [value, *sums[:MAX_OPERANDS]]
-    if not faults:
-        return None
-    return (
-        f"No Observation gives {listed(list(dict.fromkeys(faults))[:6], 'or')} for what you say it of. "
-        "Finish again, copying figures and links exactly, or leave them out."
-    )
+    return faults
 
 
 def _as_seen(claim: Claim, facts: list[tuple[str, Amount]]) -> list[float]:
@@ -71,7 +66,7 @@ def _as_seen(claim: Claim, facts: list[tuple[str, Amount]]) -> list[float]:
 def _from_their_own(own: list[Amount], shares: list[float], claim: Claim) -> Iterator[float]:
     """Totals, gaps and shares of the person's sums, in a sentence that speaks of them."""
     sums = [amount.value for amount in own if amount.unit == DOLLARS or amount.value >= 500]
-    if not re.search(r"(?i)\byour?\b", claim.sentence) or claim.than:
+    if not re.search(r"(?i)\b(your?|sus?|tus?)\b", claim.sentence) or claim.than:
         return
     if claim.amount.unit == DOLLARS:
         yield from (value for a, b in combinations(sums, 2) for value in (a + b, abs(a - b)))
@@ -114,10 +109,11 @@ def _worked_out(claim: Claim, table: Mapping[str, Sequence[str]], own: list[Amou
             continue
         if unit == TIMES:
             yield a / b
-        elif unit == PERCENT and claim.after.startswith(" of ") and mine.unit == DOLLARS:
-            yield from (100 * a / b, 1200 * a / b)  # a month's rent may be set against a year's pay
-        elif unit == PERCENT and claim.compares:
-            yield 100 * abs(a - b) / b
+        elif unit == PERCENT:
+            if mine.unit == DOLLARS and not claim.than:
+                yield from (100 * a / b, 1200 * a / b)  # a month's rent may be set against a year's pay
+            if claim.compares:
+                yield 100 * abs(a - b) / b
 
 
 def _pairs(

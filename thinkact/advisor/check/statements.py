@@ -4,12 +4,14 @@ import operator
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import product
 
-from thinkact.advisor.check.claims import sentences_of
+from thinkact.advisor.check.claims import has_figure, sentences_of
 from thinkact.advisor.check.pick import named_cities
 from thinkact.advisor.ranking.shortlist import Shortlist
-from thinkact.cities.figures import about_the_same, figure, has_figures, measure_of, shown
+from thinkact.cities.figures import about_the_same, column, figure, has_figures, measure_of, rank_among, shown
 from thinkact.cities.table import Row
+from thinkact.cities.traits import TRAITS
 
 Test = Callable[[Row], str | None]
 
@@ -37,7 +39,15 @@ _OF_THE_CITY = (
     r"|july|and|but|by|at|overall|to)\w)"
 )
 _NO_TAX = re.compile(r"(?i)\b(no|zero|without( a| any)?) (state )?(income tax|tax on (wages|income))")
-_DENIED = re.compile(r"(?i)(\bnot|n't|\bone of|\bamong|\bsecond|\bnext|\bthird|\bunlike\b.*)[ -](the )?$")
+_DENIED = re.compile(
+    r"(?i)(\bnot|n't|\bwant|\bwanted|\bone of|\bamong|\bsecond|\bnext|\bthird|\bunlike\b.*)[ -](the )?$"
+)
+_TO_THE_PERSON = re.compile(
+    r"(?i)\W*(congrat|good luck|sorry|thank|tell me|let me|i hope|ojalá|que |¡|.*\?$)"
+)
+_PLAIN_TRAITS = """january_mean_f july_mean_f precipitation_in summer_dew_point_f sunshine mountains_ft
+    coast_miles commute_minutes violent_crime"""
+"""Those that mean the same to everyone. "Low rent" depends on what one pays now."""
 _STEM = re.compile(r"\b[a-z]{4}")
 _FILLER = """suits with your that which there also such like offers including because many more best well this
     they their have from than would will pick choice city cities meets every limit wins while although though
@@ -45,34 +55,57 @@ _FILLER = """suits with your that which there also such like offers including be
     nearby"""
 
 
-def false_statement(text: str, found: Shortlist, offered: Sequence[Row]) -> str | None:
-    """A complaint, if any. A superlative is tested among the cities that the answer shows."""
+def false_statements(text: str, found: Shortlist, offered: Sequence[Row]) -> Iterator[tuple[str, str]]:
+    """Each sentence that the table contradicts, and a complaint. A superlative is among the cities shown."""
     subject = offered[0] if offered else None
     for sentence in sentences_of(text):
         named = named_cities(sentence, found)
-        for start, complaint in _tests(sentence, named, [*offered, *found.cities * (len(offered) < 2)]):
+        rivals = [*offered, *found.cities * (len(offered) < 2)]
+        for start, test in _tests(sentence, named, rivals, found.query.measures):
             row = next((named[at] for at in sorted(named, reverse=True) if at < start), None)
             row = row or (named[min(named)] if named and " than " not in sentence else subject)
-            if row and not _DENIED.search(sentence[:start]) and (fault := complaint(row)):
-                return f"{fault} Finish again without that claim."
+            if row and not _DENIED.search(sentence[:start]) and (complaint := test(row)):
+                yield sentence, complaint
         subject = named[min(named)] if named else subject
-    return None
 
 
 def opinions(text: str, sources: Sequence[str]) -> list[str]:
-    """The sentences with no checked figure or link, whose words the sources mostly lack."""
+    """The sentences with a claim that has no figure or link, in words that the sources lack."""
     known = set(_STEM.findall(" ".join([_FILLER, *sources]).lower()))
 
-    def is_supported(sentence: str) -> bool:
-        stems = _STEM.findall(sentence.lower())
-        return sum(stem in known for stem in stems) >= SUPPORTED_SHARE * len(stems)
+    def is_supported(clause: str) -> bool:
+        stems = _STEM.findall(clause.lower())
+        missing = sum(stem not in known for stem in stems)
+        return has_figure(clause) or missing < 2 or missing <= (1 - SUPPORTED_SHARE) * len(stems)
 
     return [
-        one.strip() for one in sentences_of(text) if not re.search(r"\d|\]\(", one) and not is_supported(one)
+        sentence.strip()
+        for sentence in sentences_of(text)
+        if not _TO_THE_PERSON.match(sentence) and "](" not in sentence
+        if not all(map(is_supported, re.split(r";| and | but | y | pero ", sentence)))
     ]
 
 
-def _tests(sentence: str, named: dict[int, Row], shown_rows: list[Row]) -> Iterator[tuple[int, Test]]:
+def _far_from(key: str, direction: str, row: Row) -> str | None:
+    """A complaint if the city is in the third of all cities that is least like the trait."""
+    if (value := figure(row, key)) is None:
+        return None
+    rank = rank_among(column(key), value)
+    if (rank if direction == "high" else 1 - rank) > 1 / 3:
+        return None
+    trait, label = TRAITS[key].name(direction), measure_of(key).label
+    return f"{row['name']} does not have {trait}: its {label} is {shown(row, key)}."
+
+
+def _tests(
+    sentence: str, named: dict[int, Row], shown_rows: list[Row], asked: list[str]
+) -> Iterator[tuple[int, Test]]:
+    for key, direction in product(filter(has_figures, _PLAIN_TRAITS.split()), ("low", "high")):
+        name = TRAITS[key].name(direction)
+        for match in re.finditer(
+            rf"(?i)\b(?:has|have|offers?|its|with|enjoys) (?:an? )?{name.removeprefix('a ')}", sentence
+        ):
+            yield match.start(), partial(_far_from, key, direction)
     for match in _NO_TAX.finditer(sentence):
         yield (
             match.start(),
@@ -80,19 +113,22 @@ def _tests(sentence: str, named: dict[int, Row], shown_rows: list[Row]) -> Itera
         )
     for stems, (keys, is_more) in _ADJECTIVES.items():
         for match in re.finditer(rf"(?i)\b(?:(?:{stems})est|most (?:{stems}))\b{_OF_THE_CITY}", sentence):
-            yield match.start(), partial(_outdone, shown_rows, _meant(keys, sentence), is_more, match[0])
+            yield (
+                match.start(),
+                partial(_outdone, shown_rows, _meant(keys, sentence, asked), is_more, match[0]),
+            )
         for match in re.finditer(
             rf"(?i)\b(?:(?:{stems})er|more (?:{stems}))(?: in \w+| winters| summers)? than (?:in )?", sentence
         ):
             if rival := named.get(match.end()):
                 yield (
                     match.start(),
-                    partial(_outdone, [rival], _meant(keys, sentence), is_more, match[0] + "it"),
+                    partial(_outdone, [rival], _meant(keys, sentence, asked), is_more, match[0] + "it"),
                 )
 
 
-def _meant(keys: str, sentence: str) -> list[str]:
-    """The sentence's own words narrow the measures that it may mean."""
+def _meant(keys: str, sentence: str, asked: list[str]) -> list[str]:
+    """The sentence's own words narrow the measures that it may mean, and then the request does."""
     cues = {
         "january": "winter|january",
         "july": "summer|july",
@@ -100,7 +136,8 @@ def _meant(keys: str, sentence: str) -> list[str]:
         "home": "home|hous|buy",
     }
     known = list(filter(has_figures, keys.split()))
-    return [key for key in known if re.search(cues.get(key.split("_")[0], "$^"), sentence, re.I)] or known
+    known = [key for key in known if re.search(cues.get(key.split("_")[0], "$^"), sentence, re.I)] or known
+    return [key for key in known if key in asked] or known
 
 
 def _outdone(rivals: list[Row], keys: list[str], is_more: bool, claim: str, row: Row) -> str | None:

@@ -44,11 +44,16 @@ def gaps(query: Query, matches: list[Row], offered: list[Row]) -> list[str]:
             notes.append(
                 f"{_count(unknown)} no figure for {label(key)}, and so cannot meet your limit on it."
             )
-    return [*notes, *why_absent(_needed(query))]
+    return [*notes, *why_absent(_needed(query) if _ranks_by_budget(query) else query.measures)]
 
 
 def _needed(query: Query) -> list[str]:
     return [*query.measures, *(query.budget.measures if query.budget else ())]
+
+
+def _ranks_by_budget(query: Query) -> bool:
+    """Otherwise the budget's own note says what it lacks."""
+    return bool(query.budget and query.budget.key in [wish.measure for wish in wanted(query)])
 
 
 def _partly_unknown(

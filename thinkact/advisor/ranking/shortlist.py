@@ -101,7 +101,7 @@ class Shortlist:
                 )
                 said += self._sums(row)
             lines.append(row["name"] if brief and len(lines) > 1 else said)
-        return "\n".join([*lines, *self.advice, *([] if brief else self.asides()), *self.gaps()])
+        return "\n".join([*lines, *self.advice, *([] if brief else [*self.asides(), *self.gaps()])])
 
     def _sums(self, row: Row) -> str:
         if not (sums := self.query.budget and self.query.budget.in_city(row)):

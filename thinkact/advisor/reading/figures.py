@@ -97,6 +97,8 @@ def _may_measure(quantity: Quantity, key: str) -> bool:
         return _is_plausible(quantity.values[-1], key) and bool(
             re.search(rf"(?i)\b({'|'.join(own) or '$^'})", near)
         )
+    if unit.kind == written.kind == "time":  # two hours is a journey, and no city's commute
+        return _is_plausible(written.convert(quantity.values[-1], unit) + 10, key)
     if written.kind == "length":
         return (
             unit == _MILES

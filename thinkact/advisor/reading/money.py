@@ -115,7 +115,7 @@ def read_budgets(reading: Reading, sums: list[Sum], rent: str, is_buying: bool) 
                 (Choice("No", []), rival),
             ]
             reading.weigh(f"Is {span.words} the most that you will pay?", subject, choices)
-        else:
+        elif clause not in [clauses[sums.index(used)] for used in likeliest.values()] or not clause:
             reading.background.append(subject)
 
 

@@ -8,7 +8,7 @@ from thinkact.advisor.reading import cues, wishes
 from thinkact.advisor.reading.judge import Judge
 from thinkact.advisor.reading.places import Places, add_city, background_of
 from thinkact.advisor.reading.reading import Reading, is_valid
-from thinkact.advisor.reading.spans import QUOTE_LENGTH, Span, sentences
+from thinkact.advisor.reading.spans import BRIEF, QUOTE_LENGTH, Span, sentences
 from thinkact.cities.occupations import occupations_in
 from thinkact.util.text import shorten
 
@@ -24,7 +24,7 @@ def read_wishes(judge: Judge, reading: Reading, request: str, cost: str, pick: s
         if span.words.rstrip("*").endswith(":"):  # a heading is read with each of its items
             continue
         text = f"{sentence.heading} {span.words}"
-        for label, words in wishes.wishes_in(judge, span.words, sentence.heading):
+        for label, words in wishes.wishes_in(judge, span.words, sentence.heading, len(request) <= BRIEF):
             quote = shorten(words.strip("* ."), QUOTE_LENGTH)
             clause = _clause(label, text, quote, request, reading, cost)
             if pick and label in wishes.MEASURED and _COMPARATIVE.search(words):

@@ -154,6 +154,33 @@ REQUEST = Question(
 """,
 )
 
+SENTENCE = Question(
+    f"{_SETTING}say what it is: a wish (it tells what kind of city they want, what they love to do, or what "
+    "they cannot bear), background (their life story, work, family, money, or places that they have been), "
+    "or indifference (they do not mind or need something).",
+    """\
+"I'm 34 and I do bookkeeping from home, making 60k." This is background
+"I'm sick of shoveling and I'd love to see the sun." This is a wish
+"My father turned 80 this spring and moved in with my sister." This is background
+"We don't care about nightlife, sports or the beach." This is indifference
+"good schools" This is a wish
+"I've lived by the ocean all my life and been in it twice." This is background
+"Rent has to stay under $1,400, it's only me and the cat." This is background
+"We hike and camp most weekends." This is a wish
+"I'm retiring in June after 30 years at the plant." This is background
+"The humidity here is unbearable." This is a wish
+"Cold doesn't bother me." This is indifference
+"We visited Santa Fe last spring and it was beautiful but pricey." This is background
+"Walkable and cheap, in Ohio, under $1,200." This is a wish
+"Any ideas?" This is background
+"I don't drive, so that rules out a lot." This is a wish
+"Tengo dos hijos y trabajo en un taller." This is background
+"I don't need a big airport, just a decent hospital." This is a wish
+"Our insurance doubled, so we're selling." This is background
+"Which one has the lower rent?" This is a wish
+""",
+)
+
 WISH = Question(
     f"{_SETTING}name what it says that the writer wants in their next city. A complaint means that they want "
     "the opposite. Write none if it only tells about them, gives a budget, names places, or is about "

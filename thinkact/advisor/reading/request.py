@@ -11,14 +11,12 @@ from thinkact.advisor.reading.preferences import read_comparison, read_wishes
 from thinkact.advisor.reading.quantities import Quantity, find_quantities
 from thinkact.advisor.reading.questions import REQUEST
 from thinkact.advisor.reading.reading import Reading
-from thinkact.advisor.reading.spans import one_line
+from thinkact.advisor.reading.spans import BRIEF, one_line
 from thinkact.advisor.units import PERCENT, TIMES
 from thinkact.cities.figures import place_in
 from thinkact.util.text import shorten
 
 SUGGEST, VERDICT, ABROAD, OTHER = "suggestions", "a verdict", "a home abroad", "other help"
-SHORT = 400
-"""A request of more characters is read whole a second time only if its parts leave its purpose in doubt."""
 
 _METRIC = re.compile(r"(?i)\d ?(km|mm|cm|°? ?c)\b|met(re|er)s?\b|celsius|kil[oó]m|metros\b")
 
@@ -73,10 +71,11 @@ def read_request(
 
 
 def _purpose(judge: Judge, request: str, reading: Reading, places: list[Places], is_follow_up: bool) -> str:
+    """The request is read whole a second time only if its parts leave its purpose in doubt."""
     cities = [group for group in places if group.kind == "city" and group.odds.get("option", 0) > 0.1]
     abroad = [group for group in places if group.kind == "abroad"]
-    is_plain = len(reading.clauses) > (1 if len(request) <= SHORT else 3) or is_follow_up
-    if len(request) > SHORT:
+    is_plain = len(reading.clauses) > (1 if len(request) <= BRIEF else 3) or is_follow_up
+    if len(request) > BRIEF:
         cities = [group for group in cities if group.role == "option"]
         abroad = [group for group in abroad if group.role not in ("story", "home")]
     if is_plain and not cities and not abroad:
@@ -119,7 +118,8 @@ def _read_distance(
     near = [group for group in points if group.role == "near"]
     beside = [group for group in points if group.span.sentence == span.sentence and group.role != "avoid"]
     if not beside and not near:
-        beside = [group for group in points if gap(group) < 240 and group.role not in ("avoid", "required")]
+        others = [group for group in points if group.role not in ("avoid", "required")]
+        near = sorted(others, key=lambda group: -group.odds.get("near", 0))[:1]
     if re.search(r"(?i)\b(both|either|each|them all)\b", span.after):
         chosen = beside or near
     else:

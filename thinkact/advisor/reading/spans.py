@@ -7,6 +7,8 @@ from functools import lru_cache
 from thinkact.util.text import shorten
 
 QUOTE_LENGTH = 110
+BRIEF = 300
+"""A request of so few characters has little in it but what is wanted."""
 
 _SENTENCE_END = re.compile(r"(?<!\b[SFM]t\.)(?<!\bvs\.)(?<!\b[A-Z]\.)(?<=[.!?])\s+|;\s+|$")
 _BULLET = re.compile(r"\s*(?:[-*•+]|\d{1,2}[.)])\s+")
