@@ -9,7 +9,7 @@ _DEFAULTS = ("none", "", "just a fact", "just mentioned", "a current cost", "sti
 
 
 class Labeller(Model):
-    """`meanings` maps a span to its label, or to odds. For wishes, it maps a sentence's word to a list."""
+    """`meanings` maps a span to its label, or to odds. For a wish, it maps a word to [topic, way]."""
 
     embedded = True
     window = 8192
@@ -34,9 +34,9 @@ class Labeller(Model):
             return self.purpose
         if text.endswith('" This is'):
             return "a wish"
-        if '" Wants:' in text:
+        if '" Topic:' in text or text.endswith("they would choose"):
             lists = (m for words, m in self.meanings.items() if isinstance(m, list) and words in text)
-            return next(lists, [{}])[0]
+            return next(lists, [{}])[0 if "Topic:" in text else -1]
         ends = ((f'" {words} is', f'wish "{words}" is') for words in self.meanings)
         found = (m for end, m in zip(ends, self.meanings.values(), strict=True) if text.endswith(end))
         return next((meaning for meaning in found if not isinstance(meaning, list)), {})

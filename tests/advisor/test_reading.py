@@ -92,10 +92,14 @@ def test_places_as_people_write_them(text, names):
         ),
         ("Oregon. Or else Idaho.", {"Oregon": IN, "Idaho": IN}, ["state in OR | ID"]),
         ("I ruled out anywhere in Texas.", {"Texas": AVOID}, ["state not in TX"]),
-        ("No rainier than Denver.", {"rainier": ["a dry climate"]}, ["precipitation_in <= Denver, CO"]),
-        ("A house cheaper than Boise.", {"cheaper": ["low rent"]}, ["home_value < Boise, ID"]),
-        ("No state income tax.", {"tax": ["no state tax on wages"]}, ["taxes_wages = false"]),
-        ("No state income tax would be nice.", {"tax": ["no state tax on wages"]}, []),
+        (
+            "No rainier than Denver.",
+            {"rainier": ["rain", "a dry climate"]},
+            ["precipitation_in <= Denver, CO"],
+        ),
+        ("A house cheaper than Boise.", {"cheaper": ["cost"]}, ["home_value < Boise, ID"]),
+        ("No state income tax.", {"tax": ["income tax"]}, ["taxes_wages = false"]),
+        ("No state income tax would be nice.", {"tax": ["income tax"]}, []),
     ],
 )
 def test_code_does_the_arithmetic(request_, meanings, expected):
@@ -115,8 +119,8 @@ MEANINGS = {
     "$74,000": INCOME,
     "$380k": BUDGET,
     "Texas": AVOID,
-    "bearable": ["cool summers"],
-    "Abortion": ["a state law"],
+    "bearable": ["summers", "cool summers"],
+    "Abortion": ["laws"],
 }
 
 
@@ -214,7 +218,7 @@ def test_a_follow_up_changes_only_what_it_speaks_of(message, meanings, expected)
 
 
 def test_cheaper_means_cheaper_than_the_last_pick():
-    meanings = {"beach": ["the sea close by"], "cheaper": ["low rent"]}
+    meanings = {"beach": ["ocean"], "cheaper": ["cost"]}
     pick = talk(meanings, "I like the beach.").details["cities"][0]["name"]
     assert limits(talk(meanings, "I like the beach.", "Somewhere cheaper.")) == [f"rent_2br < {pick}"]
 
@@ -251,7 +255,7 @@ def test_metric_units_come_back():
     ],
 )
 def test_its_words_are_checked_without_another_call(words, shown):
-    model = Labeller({"Peaks": ["mountains nearby"]}, words)
+    model = Labeller({"Peaks": ["mountains", "mountains nearby"]}, words)
     assert shown in Agent(model).ask("Peaks.").answer and len(model.grammars) == 1
 
 

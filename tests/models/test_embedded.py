@@ -65,6 +65,12 @@ def test_it_answers_and_the_runtime_is_silent(model, capfd):
     assert capfd.readouterr() == ("", "")
 
 
+def test_its_words_are_given_as_they_come(model):
+    so_far = []
+    reply = ask(model, on_text=so_far.append)
+    assert len(set(so_far)) > 4 and all(map(reply.text.startswith, so_far))
+
+
 def test_a_reply_at_the_limit_is_cut_off(model):
     reply = ask(model, max_tokens=2)
     assert (reply.cut_off, reply.usage["output_tokens"]) == (True, 2)

@@ -1,6 +1,6 @@
 """What a low or a high figure means to someone who would live there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,10 @@ class Trait:
     """A community can be sought and not avoided, so this has no `low`, and takes no upper limit."""
     middle: float | None = None
     """The percentage that is neither low nor high, where that is not the typical city's."""
+    either_way: bool = False
+    """Some people want it against the usual way."""
+    topics: tuple[str, ...] = ()
+    """What the embedded model may call a wish for it. It is shown the first, and may use any."""
 
     def name(self, direction: str) -> str:
         return self.low if direction == "low" else self.high
@@ -121,4 +125,55 @@ TRAITS = {
     "earthquake_risk": _risk("earthquake"),
     "tornado_risk": _risk("tornado"),
     "coastal_flood_risk": _risk("coastal flood"),
+}
+_TOPICS = {
+    "rent_2br": "cost, rent, affordability",
+    "home_value": "home prices",
+    "weekly_wage": "wages",
+    "job_growth_percent": "economy",
+    "taxes_wages": "income tax",
+    "sales_tax_percent": "sales tax",
+    "property_tax_percent": "property tax",
+    "population": "size, population, city size",
+    "median_age": "age",
+    "degree_percent": "educated people",
+    "students_percent": "university, college",
+    "children_percent": "families",
+    "seniors_percent": "retirees",
+    "hispanic_percent": "Hispanic community",
+    "black_percent": "Black community",
+    "asian_percent": "Asian community",
+    "diversity": "diversity",
+    "democratic_percent": "politics",
+    "violent_crime": "safety, crime",
+    "good_hospitals": "health care, healthcare, hospitals",
+    "school_scores": "schools, education",
+    "density": "walkability, walking",
+    "car_free_percent": "car-free",
+    "transit_percent": "transit, public transit",
+    "commute_minutes": "commute, traffic",
+    "airport_miles": "airport, flights, travel",
+    "elevation_ft": "altitude",
+    "mountains_ft": "mountains, terrain",
+    "coast_miles": "ocean, beach, coast",
+    "great_lake_miles": "Great Lakes",
+    "ski_miles": "skiing",
+    "january_mean_f": "winters, winter, warmth, temperature, cold",
+    "july_mean_f": "summers, summer, heat",
+    "mild_months": "mild climate, weather, climate",
+    "precipitation_in": "rain, dry climate",
+    "summer_dew_point_f": "humidity",
+    "sunshine": "sunshine, sun",
+    "snow_in": "snow",
+    "median_aqi": "air quality",
+    "hazard_risk": "disasters",
+    "wildfire_risk": "wildfires",
+    "hurricane_risk": "hurricanes",
+    "earthquake_risk": "earthquakes",
+    "tornado_risk": "tornadoes",
+}
+_EITHER_WAY = ("january_mean_f", "july_mean_f", "precipitation_in", "mountains_ft")
+TRAITS |= {
+    key: replace(TRAITS[key], topics=tuple(topics.split(", ")), either_way=key in _EITHER_WAY)
+    for key, topics in _TOPICS.items()
 }

@@ -26,6 +26,7 @@ from thinkact.advisor.ranking.shortlist import Shortlist, shortlist
 from thinkact.cities.figures import has_figures, shown
 from thinkact.cities.places import short_name
 from thinkact.cities.table import Row
+from thinkact.core.steps import is_finish, observed
 from thinkact.core.task import Episode
 from thinkact.errors import InputError
 
@@ -87,7 +88,10 @@ def _faults(words: Words, episode: Episode) -> list[tuple[str, str]]:
 
 
 def observations(episode: Episode) -> list[str]:
-    steps = (step for step in episode.trajectory if step["type"] == "Observation")
+    """Those of the thread's last few questions too, which the model is shown again."""
+    pairs = (pair for past in episode.earlier[-3:] for pair in observed(past.get("trajectory", [])))
+    earlier = (seen for action, seen in pairs if not is_finish(action))
+    steps = (step for step in [*earlier, *episode.trajectory] if step["type"] == "Observation")
     return [step["content"] for step in steps if step.get("fault") not in ("rejected", "unreadable")]
 
 

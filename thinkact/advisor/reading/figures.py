@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from thinkact.advisor.query.wishes import Limit
 from thinkact.advisor.reading import cues
-from thinkact.advisor.reading.judge import Judge, likeliest
+from thinkact.advisor.reading.judge import Judge, likeliest, weighted
 from thinkact.advisor.reading.quantities import DAYS, PEOPLE, Quantity
 from thinkact.advisor.reading.questions import FIGURE
 from thinkact.advisor.reading.reading import Reading
+from thinkact.advisor.reading.spans import BRIEF
 from thinkact.advisor.units import FAHRENHEIT, NO_UNIT, PERCENT, TIMES, Unit, unit_named
 from thinkact.cities.figures import column, has_figures
 from thinkact.cities.measures import MEASURES
@@ -20,8 +21,8 @@ PLACE, SHARE, STORY, OTHER = (
     "just a fact",
     "something else",
 )
-LIKELY, LIKELY_IF_BOUNDED = 0.85, 0.3
-"""The odds at which a number is a limit. One with "under" or "at least" beside it needs less."""
+BOUNDED, IN_BRIEF, LIKELY = 13, 6, 0.85
+"""A number is a limit at LIKELY odds. "Under" beside it multiplies them, and so does a brief request."""
 MILES_IN_AN_HOUR = 50
 """In a straight line, for someone who gives a distance as a drive."""
 
@@ -41,13 +42,18 @@ _SEASONS = {"january_mean_f": "winter jan", "july_mean_f": "summer jul", "elevat
 def measure_of_number(judge: Judge, quantity: Quantity, names_a_place: bool) -> str:
     """A measure's key, or one of the four other labels."""
     keys = {MEASURES[key].label: key for key in MEASURES if _may_measure(quantity, key)}
+    follows = re.findall(r"\w+", quantity.span.after.lower())[:3]  # "20 inches of snow" leaves no doubt
+    keys = {
+        label: key for label, key in keys.items() if label.split()[-1] in follows and "average" not in label
+    } or keys
     keys |= {PLACE: PLACE} if names_a_place and "airport_miles" in keys.values() else {}
     keys |= {SHARE: SHARE} if quantity.unit in (PERCENT, TIMES) else {}
     if not keys:
         return STORY
     is_bounded = len(quantity.values) > 1 or cues.bound_of(quantity.span)
     odds = judge.meaning(FIGURE, quantity.span, {"a limit": "limit", STORY: STORY})
-    if odds.get("limit", 0) < (LIKELY_IF_BOUNDED if is_bounded else LIKELY):
+    weight = (BOUNDED if is_bounded else 1) * (IN_BRIEF if len(quantity.span.request) <= BRIEF else 1)
+    if weighted(odds, {"limit": weight}).get("limit", 0) < LIKELY:
         return STORY
     keys |= {OTHER: OTHER} if quantity.unit.kind in ("length", "time", "percent", "days", "") else {}
     return likeliest(

@@ -18,7 +18,10 @@ class Judge:
         """How the model would end the text, as the meanings of those endings, the likeliest first."""
         verdict = self._model.classify(question.instruction, question.examples, text, list(endings))
         self.usage = add_usage(self.usage, verdict.usage)
-        return {endings[ending]: share for ending, share in verdict.odds.items()}
+        odds: Odds = {}
+        for ending, share in verdict.odds.items():
+            odds[endings[ending]] = odds.get(endings[ending], 0) + share
+        return odds
 
     def meaning(self, question: Question, span: Span, labels: Mapping[str, str]) -> Odds:
         endings = {f" {label}": meaning for label, meaning in labels.items()}
@@ -27,3 +30,10 @@ class Judge:
 
 def likeliest(odds: Odds) -> str:
     return max(odds, key=odds.__getitem__)
+
+
+def weighted(odds: Odds, weights: Mapping[str, float]) -> Odds:
+    """The odds once a label's bias, or the cost of taking it wrongly, is allowed for."""
+    shares = {label: share * weights.get(label, 1) for label, share in odds.items()}
+    total = sum(shares.values()) or 1
+    return {label: shares[label] / total for label in sorted(shares, key=lambda label: -shares[label])}

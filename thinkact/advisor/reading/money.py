@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from thinkact.advisor.reading import cues
-from thinkact.advisor.reading.judge import Judge, Odds
+from thinkact.advisor.reading.judge import Judge, Odds, likeliest, weighted
 from thinkact.advisor.reading.places import Places, name_of
 from thinkact.advisor.reading.quantities import Quantity
 from thinkact.advisor.reading.questions import MONEY
@@ -19,6 +19,8 @@ _LABELS = {
     "a current cost": "a present or past cost",
     "someone else's price": "an aside",
 }
+BOUNDED = 10
+"""How much likelier a sum is to be a budget, with "under" or "at most" beside it."""
 LEAST_RENT, MOST_RENT, LEAST_PRICE = 200, 15_000, 30_000
 
 
@@ -61,7 +63,10 @@ def label_sum(judge: Judge, quantity: Quantity) -> Sum:
             labels["the population wanted"] = "population"
         if re.search("(?i)median|average|typical", span.before + span.after):
             labels["local earnings wanted"] = "household_income"
-    return Sum(quantity, judge.meaning(MONEY, span, labels))
+    odds = judge.meaning(MONEY, span, labels)
+    if cues.bound_of(span) == "<=" and likeliest(odds) not in ("population", "household_income"):
+        odds = weighted(odds, {"budget": BOUNDED})
+    return Sum(quantity, odds)
 
 
 def rent_key(request: str, sums: list[Sum], usual: str) -> str:

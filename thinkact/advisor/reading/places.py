@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from thinkact.advisor.reading.judge import Judge, Odds
+from thinkact.advisor.reading.judge import Judge, Odds, weighted
 from thinkact.advisor.reading.mentions import Mention
 from thinkact.advisor.reading.questions import AREA, CITY
 from thinkact.advisor.reading.reading import Background, Choice, Doubt, Reading, is_valid, offers
-from thinkact.advisor.reading.spans import Span
+from thinkact.advisor.reading.spans import BRIEF, Span
 from thinkact.cities.places import AmbiguousPlaceError, find_place
 from thinkact.cities.states import STATES
 from thinkact.errors import InputError
@@ -30,6 +30,10 @@ _ANY = {
 }
 _OF_A_CITY = _ANY | {"a model": "similar", "a candidate": "option"}
 _OF_AN_AREA = _ANY | {"where they want to live": "required", "not a problem": "fine"}
+_CAUTION = {"near": 0.4, "similar": 0.6, "required": 0.6}
+"""Taken wrongly, these decide the pick, where a wrong refusal seldom does."""
+_IF_BRIEF = {"story": 0.15, "fine": 0.4}
+"""An area in a brief request is seldom there for nothing."""
 _JOINT = re.compile(r"(?i)(,|,? (or|and|nor|y|o|ni|vs\.?|versus|&)| ?/)( the)? ?")
 _THAN = re.compile(
     r"(?i)((?<!rather )(?<!other )\bth[ae]n|\bas (?!long|well)\w+( \w+){,3} as)( in| it is in| that of)? $"
@@ -155,4 +159,5 @@ def _labelled(judge: Judge, mentions: list[Mention]) -> Places:
     if _THAN.search(span.before):
         return Places(span, mentions, {THAN: 1})
     question, labels = (CITY, _OF_A_CITY) if first.kind == "city" else (AREA, _OF_AN_AREA)
-    return Places(span, mentions, judge.meaning(question, span, labels))
+    weights = _CAUTION if len(span.request) > BRIEF else _IF_BRIEF if question is AREA else {}
+    return Places(span, mentions, weighted(judge.meaning(question, span, labels), weights))

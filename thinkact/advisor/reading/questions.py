@@ -43,6 +43,8 @@ MONEY = Question(
 "29F, designer, $1,875 rent, $38k in loans." $1,875 is a current cost
 "I still owe $24k on my car." $24k is their debts
 "The offer in Tampa is $88,000." $88,000 is their income
+"My limit is $1,350 a month." $1,350 is their budget
+"Looking for a place at around $1,100." $1,100 is their budget
 "I can do 2k a month for a one-bedroom." 2k is their budget
 """,
 )
@@ -105,6 +107,7 @@ Ohio or Indiana is where they want to live
 "My employer is based in Delaware." Delaware is just mentioned
 "Thinking somewhere in the Southwest." the Southwest is where they want to live
 "We moved here from Missouri in 2015." Missouri is just mentioned
+"Which town in the Carolinas has the best schools?" the Carolinas is where they want to live
 "West Coast, cheap, sunny." West Coast is where they want to live
 """,
 )
@@ -181,54 +184,52 @@ SENTENCE = Question(
 """,
 )
 
-WISH = Question(
-    f"{_SETTING}name what it says that the writer wants in their next city. A complaint means that they want "
-    "the opposite. Write none if it only tells about them, gives a budget, names places, or is about "
-    "something that they do not mind. Choose from: ",
+TOPIC = Question(
+    f"{_SETTING}name the topic of the wish that it holds for their next city. Write none if it holds no "
+    "wish, only gives a budget or a place, or is about something that they do not mind. The topics are: ",
     """\
-"I'm 34 and I work from home as a bookkeeper, making 60k." Wants: none
-"I'm sick of shoveling" Wants: warm winters
-"it would be great to walk to a cafe" Wants: walkable density
-"We don't care about nightlife, sports or the beach." Wants: none
-"I can't take another sweltering July." Wants: cool summers
-"Rent has to stay under $1,400." Wants: none
-"a street where the kids are safe" Wants: low crime
-"We visited Santa Fe last spring and it was beautiful but pricey." Wants: none
-"somewhere that it almost never rains" Wants: a dry climate
-"Cold doesn't bother me." Wants: none
-"The humidity here is unbearable." Wants: dry summer air
-"We hike most weekends." Wants: outdoor activities
-"I don't drive" Wants: life without a car
-"I need to be able to find a job as a welder." Wants: work in their field
-"Any ideas?" Wants: none
-"somewhere progressive" Wants: liberal politics
-"que no sea caro" Wants: low rent
-"I grew up in a tiny town in the mountains." Wants: none
-"I'm tired of knowing everyone and want a real metropolis." Wants: big-city size
-"Abortion has to be legal." Wants: a state law
-"We never want to evacuate again." Wants: low natural disaster risk
-"We have two kids, 6 and 9, and a dog." Wants: none
-"I won't sit in traffic again" Wants: short commutes
-"I pay $2,300 now." Wants: none
-"people my own age (I'm 25)" Wants: a young population
-"plenty of rain for the garden" Wants: a wet climate
-"Snow is fine" Wants: none
-"Heat makes me ill" Wants: cool summers
-"I need a good rheumatologist nearby." Wants: a medical specialist
-"I miss real winters" Wants: cold winters
-"We are looking for a town" Wants: none
-"The gray skies are getting to me" Wants: sunshine
-"a red county" Wants: conservative politics
-"I'm on a plane every week." Wants: an airport close by
-"a gentler winter" Wants: warm winters
-"springlike all year" Wants: mild weather
-"My wife is a teacher" Wants: none
-"peaks on the horizon" Wants: mountains nearby
-"a university in town" Wants: a college-town feel
-"I want to surf before work" Wants: the sea close by
-"un pueblo tranquilo" Wants: small size
-"bars, good restaurants" Wants: food and nightlife
-"Minor league baseball would be a bonus." Wants: something else
+"I'm sick of shoveling" Topic: winters
+"it would be great to walk to a cafe" Topic: walkability
+"We don't care about the beach" Topic: none
+"I can't take another sweltering July" Topic: summers
+"a two-bedroom under $1,400" Topic: none
+"a street where the kids can play without worry" Topic: safety
+"somewhere that it almost never rains" Topic: rain
+"Cold doesn't bother me" Topic: none
+"We hike most weekends" Topic: outdoors
+"I don't drive" Topic: car-free
+"I need to find work as a welder" Topic: jobs
+"somewhere progressive" Topic: politics
+"que no sea caro" Topic: cost
+"We are looking for a place" Topic: none
+"I'm tired of knowing everyone" Topic: size
+"Abortion has to be legal" Topic: laws
+"people my own age" Topic: age
+"in Ohio or Indiana" Topic: none
+"I need a good rheumatologist" Topic: specialist
+"The gray skies are getting to me" Topic: sunshine
+"I'm on a plane every week" Topic: airport
+"springlike all year" Topic: mild climate
+"my wife agrees" Topic: none
+"I want to surf before work" Topic: ocean
+"a little town" Topic: size
+"Minor league baseball would be a bonus" Topic: other
+""",
+)
+
+LEANING = Question(
+    f"{_SETTING}say which of two things they would choose for their next city. A complaint about one means "
+    "that they would choose the other. Write either if they do not say, or do not mind.",
+    """\
+"I'm sick of shoveling." Given cold winters or warm winters, they would choose warm winters
+"Summers here are trying to cook me." Given cool summers or hot summers, they would choose cool summers
+"One bedroom is all I need." Given small size or big-city size, they would choose either
+"I garden, so it has to rain properly." Given a dry climate or a wet climate, \
+they would choose a wet climate
+"Snow is fine." Given little snow or snowy winters, they would choose either
+"I'm tired of knowing everyone." Given small size or big-city size, they would choose big-city size
+"I miss frozen ponds." Given cold winters or warm winters, they would choose cold winters
+"No wetter than Reno." Given a dry climate or a wet climate, they would choose a dry climate
 """,
 )
 

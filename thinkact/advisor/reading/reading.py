@@ -11,7 +11,7 @@ from thinkact.cities.table import shipped_rows
 from thinkact.errors import InputError
 
 AREAS = ("state", "region", "coast")
-CLOSE = 0.7
+CLOSE = 0.8
 """A reading this likely, as a share of the likeliest, is a doubt."""
 
 

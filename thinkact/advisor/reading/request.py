@@ -72,12 +72,14 @@ def read_request(
 
 def _purpose(judge: Judge, request: str, reading: Reading, places: list[Places], is_follow_up: bool) -> str:
     """The request is read whole a second time only if its parts leave its purpose in doubt."""
-    cities = [group for group in places if group.kind == "city" and group.odds.get("option", 0) > 0.1]
+    cities = [group for group in places if group.kind == "city"]
     abroad = [group for group in places if group.kind == "abroad"]
     is_plain = len(reading.clauses) > (1 if len(request) <= BRIEF else 3) or is_follow_up
     if len(request) > BRIEF:
-        cities = [group for group in cities if group.role == "option"]
+        cities = [group for group in cities if group.odds.get("option", 0) > 0.3]
         abroad = [group for group in abroad if group.role not in ("story", "home")]
+    elif sum(len(group.mentions) for group in cities) < 2:
+        cities = [group for group in cities if group.odds.get("option", 0) > 0.1]
     if is_plain and not cities and not abroad:
         return SUGGEST
     purposes = [SUGGEST, OTHER, ABROAD, *[VERDICT] * any(group.kind == "city" for group in places)]
@@ -117,13 +119,14 @@ def _read_distance(
     points = [g for g in places if g.kind == "city" or (g.kind == "state" and len(g.mentions[0].names) == 1)]
     near = [group for group in points if group.role == "near"]
     beside = [group for group in points if group.span.sentence == span.sentence and group.role != "avoid"]
-    if not beside and not near:
-        others = [group for group in points if group.role not in ("avoid", "required")]
-        near = sorted(others, key=lambda group: -group.odds.get("near", 0))[:1]
+    others = [group for group in points if group.role not in ("avoid", "required")]
+    others.sort(key=lambda group: -group.odds.get("near", 0))
     if re.search(r"(?i)\b(both|either|each|them all)\b", span.after):
-        chosen = beside or near
+        chosen = beside or (near if len(near) > 1 else others[:2])
     else:
-        chosen = sorted([group for group in beside if group in near] or beside or near, key=gap)[:1]
+        chosen = (
+            sorted([group for group in beside if group in near] or beside or near, key=gap)[:1] or others[:1]
+        )
     for group in chosen:
         for mention in group.mentions:
             add_city(reading, figures.limits_on("miles_to({})", quantity), mention, span.quote)

@@ -126,19 +126,21 @@ def _write(
         text += piece.fixed
         if piece.grammar is None:
             continue
-        done = runtime.post(
+        for done in runtime.events(
             "/completion",
             prompt=runtime.tokens(prompt + _as_text(text)),
             grammar=piece.grammar,
             temperature=temperature,
             seed=random.SystemRandom().getrandbits(31),
             n_predict=max(room, 1),
-        )
-        text, room = text + done["content"], room - done["tokens_predicted"]
+            stream=True,
+        ):
+            raise_if_cancelled()
+            text += done["content"]
+            if on_text:
+                on_text(text)
+        room -= done["tokens_predicted"]
         completions.append(done)
-        raise_if_cancelled()
-        if on_text:
-            on_text(text)
         if done["stop_type"] == "limit":
             break
     return text, completions

@@ -5,6 +5,7 @@ import os
 import platform
 import re
 import secrets
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -67,14 +68,25 @@ class Runtime:
         )
 
     def post(self, route: str, **body: Any) -> Any:
+        [reply] = self.events(route, **body)
+        return reply
+
+    def events(self, route: str, **body: Any) -> Iterator[Any]:
+        """The reply, or with `stream=True` each of its parts. Leaving early stops the model's work."""
         try:
-            reply = self._client.post(route, content=json.dumps(body)).json()
+            with self._client.stream("POST", route, content=json.dumps(body)) as response:
+                for line in _lines(response):
+                    reply = json.loads(line.removeprefix(b"data: "))
+                    if failure := reply.get("error"):
+                        kind = (
+                            PromptTooLongError
+                            if failure["type"] == "exceed_context_size_error"
+                            else ModelError
+                        )
+                        raise kind(f"The embedded model failed: {one_line(failure['message'])}.")
+                    yield reply
         except httpx.HTTPError as error:
             raise ModelError(f"The embedded model stopped answering: {one_line(error)}.") from error
-        if failure := reply.get("error"):
-            kind = PromptTooLongError if failure["type"] == "exceed_context_size_error" else ModelError
-            raise kind(f"The embedded model failed: {one_line(failure['message'])}.")
-        return reply
 
     def prompt(self, messages: list[dict[str, str]]) -> str:
         """The messages in the model's own chat format, up to where its reply begins."""
@@ -85,6 +97,16 @@ class Runtime:
 
     def tokens(self, text: str, is_start: bool = True) -> list[int]:
         return list(self.post("/tokenize", content=text, add_special=is_start)["tokens"])
+
+
+def _lines(response: httpx.Response) -> Iterator[bytes]:
+    """httpx's own would also break at the Unicode separators that a JSON string may hold."""
+    rest = b""
+    for chunk in response.iter_bytes():
+        *lines, rest = (rest + chunk).split(b"\n")
+        yield from (line for line in lines if line.startswith((b"{", b"data: ")))
+    if rest:
+        yield rest
 
 
 def _runs_as_stored(path: Path) -> bool:
