@@ -16,19 +16,21 @@ NEGATION = re.compile(
     r"(?i)\b(no|not|never|nothing|nowhere|cannot|\w+n['’]t|(ca|do|wo)nt|refuse|omit|avoid|skip|exclude|without|ni)\b"
 )
 
-_BELOW = "under|undr|below|less|fewer|lower|smaller|cooler|colder|younger|shorter|drier|south of|menos|debajo"
+_BELOW = "under|undr|below|beneath|less|fewer|lower|smaller|cooler|colder|younger|shorter|drier|menos|debajo"
 _ABOVE = (
-    "over|above|more|higher|bigger|larger|greater|warmer|hotter|older|north of|past|exceed\\w*|beyond|m[aá]s"
+    "over|above|more|higher|bigger|larger|greater|warmer|hotter|older|wetter|north of|past|beyond"
+    r"|exceed\w*|clears?|m[aá]s"
 )
-_AT_MOST = r"at most|max\w*|up to|within|inside|tops?|ceiling|cap\w*|limit|hasta"
-_AT_LEAST = r"at ?least|min|minimum|floor|upwards?|al menos|m[ií]nimo"
+_AT_MOST = r"at most|topping out|max\w*|up to|within|inside|tops?|ceiling|cap\w*|limit|hasta"
+_AT_LEAST = r"at ?least|min|minimum|floor|upwards?|(?:al|por lo) menos|m[ií]nimo"
 _BEFORE = re.compile(
     rf"(?i)\b(?:(?P<most>{_AT_MOST})|(?P<least>{_AT_LEAST})|(?P<below>{_BELOW})|{_ABOVE})\b|[<>≤≥]"
 )
 _AFTER = re.compile(
-    rf"(?i)(?:[^\d,;]{{0,30}}?|, )\b(?:(?P<most>(?:or|and|o) (?:{_BELOW}|down)|at most|max\w*|tops"
-    r"|ceiling|limit)"
-    rf"|(?:or|and|o) (?:{_ABOVE}|up|better)|at least|minimum|floor|plus)\b(?! (?:of )?\$?\d)"
+    rf"(?i)(?:[^\d,;]{{0,30}}?|, )\b(?:(?P<most>(?:or|and|o) (?:{_BELOW}|down)|max\w*|tops"
+    r"|at (the )?(very )?(most|highest)|ceiling|limit)"
+    rf"|(?:or|and|o) (?:{_ABOVE}|up|better)|at (the )?(very )?(least|lowest)|minimum|floor|plus"
+    r"|on up|upwards?)\b(?! (?:of )?\$?\d)"
 )
 _BEDROOMS = re.compile(
     r"(?i)\b(?:(?P<count>[1-5]|one|two|three|four|una?|dos|tres)[ -]?(?:br|bd|bdrm|bed(?:room)?"
@@ -52,9 +54,8 @@ def bound_of(span: Span) -> str | None:
     if cue["most"] or cue["least"]:
         return "<=" if cue["most"] else ">="
     is_below = bool(cue["below"]) or cue[0] in "<≤"
-    is_refused = NEGATION.search(clause[: cue.start()]) or (
-        re.search(r"(?i)\bany", clause) and re.search(r"(?i)\b(too|out|no|can['’]?t)\b", span.after)
-    )
+    # "Anything over 5,000 feet" goes on to refuse it.
+    is_refused = NEGATION.search(clause[: cue.start()]) or re.search(r"(?i)\bany(thing| place)", clause)
     return "<=" if is_below != bool(is_refused) else ">="
 
 

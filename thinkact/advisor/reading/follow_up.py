@@ -113,7 +113,7 @@ def _supersedes(new: Limit, old: Limit, message: str) -> bool:
 def _is_taken_back(judge: Judge, old: Query, new: Query, message: str) -> bool:
     if old.compare:
         asked = f"{listed(old.compare, 'or')}? {message}"
-        return not new.compare and purpose_of(judge, asked, [SUGGEST, VERDICT]) == SUGGEST
+        return not new.compare and purpose_of(judge, asked, [SUGGEST, VERDICT], {}) == SUGGEST
     if old.metric or old.earns:
         return False
     text = f'"{one_line(shorten(message, 600))}" The wish "{one_line(wishes_of(old)[0]["text"])}" is'

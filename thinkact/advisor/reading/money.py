@@ -1,8 +1,10 @@
 """Reads the sums of money: the model says what each is, and code makes a limit or a year's pay of it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from thinkact.advisor.query.wishes import Limit
 from thinkact.advisor.reading import cues
 from thinkact.advisor.reading.judge import Judge, Odds, likeliest, weighted
 from thinkact.advisor.reading.places import Places, name_of
@@ -19,8 +21,10 @@ _LABELS = {
     "a current cost": "a present or past cost",
     "someone else's price": "an aside",
 }
-BOUNDED = 10
-"""How much likelier a sum is to be a budget, with "under" or "at most" beside it."""
+BOUNDED = {"budget": 5, "a present or past cost": 0.1}
+"""How "under" or "at most" beside a sum changes the odds. Nobody gives their own rent so."""
+REVISED = {"budget": 50}
+"""A later sum that is near the thread's budget is most likely the new one."""
 LEAST_RENT, MOST_RENT, LEAST_PRICE = 200, 15_000, 30_000
 
 
@@ -56,7 +60,7 @@ def may_be_money(quantity: Quantity, is_buying: bool) -> bool:
     return value >= 500 or (is_buying and value >= 130)
 
 
-def label_sum(judge: Judge, quantity: Quantity) -> Sum:
+def label_sum(judge: Judge, quantity: Quantity, earlier: Sequence[Limit]) -> Sum:
     span, labels = quantity.span, dict(_LABELS)
     if quantity.values[-1] >= 3000:
         if quantity.unit != DOLLARS:
@@ -65,7 +69,12 @@ def label_sum(judge: Judge, quantity: Quantity) -> Sum:
             labels["local earnings wanted"] = "household_income"
     odds = judge.meaning(MONEY, span, labels)
     if cues.bound_of(span) == "<=" and likeliest(odds) not in ("population", "household_income"):
-        odds = weighted(odds, {"budget": BOUNDED})
+        odds = weighted(odds, BOUNDED)
+    budgets = [limit.value for limit in earlier if limit.measure.startswith(("rent_", "home_value"))]
+    if any(
+        budget / 2 <= quantity.values[-1] * scale <= 2 * budget for budget in budgets for scale in (1, 1000)
+    ):
+        odds = weighted(odds, REVISED)
     return Sum(quantity, odds)
 
 

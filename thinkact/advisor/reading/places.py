@@ -30,8 +30,8 @@ _ANY = {
 }
 _OF_A_CITY = _ANY | {"a model": "similar", "a candidate": "option"}
 _OF_AN_AREA = _ANY | {"where they want to live": "required", "not a problem": "fine"}
-_CAUTION = {"near": 0.4, "similar": 0.6, "required": 0.6}
-"""Taken wrongly, these decide the pick, where a wrong refusal seldom does."""
+_CAUTION = {"near": 0.4, "similar": 0.6, "required": 0.6, "avoid": 0.5}
+"""Most places in a long request are background, and the model is too quick to make more of them."""
 _IF_BRIEF = {"story": 0.15, "fine": 0.4}
 """An area in a brief request is seldom there for nothing."""
 _JOINT = re.compile(r"(?i)(,|,? (or|and|nor|y|o|ni|vs\.?|versus|&)| ?/)( the)? ?")

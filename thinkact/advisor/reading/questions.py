@@ -1,7 +1,8 @@
 """The short questions that the model is asked, each after examples of its kind alone.
 
 Each is a quotation and a sentence to finish. A small model attends to a span that is named again after the
-quotation far better than to one that is marked inside it.
+quotation far better than to one that is marked inside it. It also copies the label of any example with the
+same name or sum, so the examples use ones that no request will.
 """
 
 from dataclasses import dataclass
@@ -22,29 +23,29 @@ MONEY = Question(
     "someone else's price, the population wanted, or local earnings wanted.",
     """\
 "We bring home $96k between us." $96k is their income
-"Rent has to stay below $1,450." $1,450 is their budget
+"Rent has to stay below $1,465." $1,465 is their budget
 "My landlord just raised us to $2,650, which is the last straw." $2,650 is a current cost
 "We could stretch to 340k for the right house." 340k is their budget
 "Electrician, 71k, with $55,000 put by for a down payment." $55,000 is their savings
-"The listings I saw there began at $900k, so forget it." $900k is someone else's price
-"I'm paying $2,100 now and want to get that down to 1600." $2,100 is a current cost
-"I'm paying $2,100 now and want to get that down to 1600." 1600 is their budget
-"Our place should sell for around $480,000." $480,000 is their savings
-"A city of 150k or more." 150k is the population wanted
-"My pension is $2,900 a month, so I need to be careful." $2,900 is their income
+"The listings I saw there began at $915k, so forget it." $915k is someone else's price
+"I'm paying $2,140 now and want to get that down to 1640." $2,140 is a current cost
+"I'm paying $2,140 now and want to get that down to 1640." 1640 is their budget
+"Our place should sell for around $483,000." $483,000 is their savings
+"A city of 145k or more." 145k is the population wanted
+"My pension is $2,870 a month, so I need to be careful." $2,870 is their income
 "I'd like a yard, and homes under $260k." $260k is their budget
-"Daycare alone is $1,900 a month." $1,900 is a current cost
-"2br, $1,300 tops" $1,300 is their budget
+"Daycare alone is $1,930 a month." $1,930 is a current cost
+"2br, $1,315 tops" $1,315 is their budget
 "Ganamos 58 mil al año." 58 mil is their income
 "We have $310,000 to spend on a house." $310,000 is their budget
 "We bought in 2017 for $265,000." $265,000 is a current cost
-"Median household income above $70k, please." $70k is local earnings wanted
-"No podemos pagar más de $1,250 de renta." $1,250 is their budget
+"Median household income above $72k, please." $72k is local earnings wanted
+"No podemos pagar más de $1,265 de renta." $1,265 is their budget
 "29F, designer, $1,875 rent, $38k in loans." $1,875 is a current cost
 "I still owe $24k on my car." $24k is their debts
 "The offer in Tampa is $88,000." $88,000 is their income
-"My limit is $1,350 a month." $1,350 is their budget
-"Looking for a place at around $1,100." $1,100 is their budget
+"My limit is $1,385 a month." $1,385 is their budget
+"Looking for a place at around $1,135." $1,135 is their budget
 "I can do 2k a month for a one-bedroom." 2k is their budget
 """,
 )
@@ -82,33 +83,33 @@ AREA = Question(
     "where they want to live, their current home, not a problem (they only say that they would not mind it), "
     "somewhere to be near, or just mentioned (a birthplace, a trip, someone else's home or idea).",
     """\
-"Anywhere but Arizona, please." Arizona is ruled out
-"I was born in Maine and went to college out of state." Maine is just mentioned
-"We'd like to stay in the Midwest." the Midwest is where they want to live
-"I'm a nurse in New Jersey and the rent is brutal." New Jersey is their current home
-"I need to get out of Alabama by spring." Alabama is ruled out
-"My brother keeps telling me to try Idaho." Idaho is just mentioned
-"My license is only good in Ohio or Indiana, so it has to be one of those." \
-Ohio or Indiana is where they want to live
-"I haven't ruled out Nevada." Nevada is not a problem
-"My wife is from Wisconsin, so snow doesn't scare her." Wisconsin is just mentioned
-"Work needs me on Central time." Central time is where they want to live
-"Utah and Idaho are off the table." Utah and Idaho is ruled out
-"A friend moved to Georgia and loves it." Georgia is just mentioned
-"Queremos irnos de Illinois." Illinois is ruled out
-"Hoping for a 2br under $1,300 in Virginia, with good schools." Virginia is where they want to live
-"We thought about Montana but I hear that prices are wild." Montana is just mentioned
-"I don't want to leave Michigan." Michigan is where they want to live
-"My ex lives in Colorado, so not there." Colorado is ruled out
-"We've been in Kansas for six years." Kansas is their current home
-"We had a lovely week in New England last fall." New England is just mentioned
-"I did ten years in the South and never again." the South is ruled out
-"I'd like to be a short drive from my folks in Iowa." Iowa is somewhere to be near
-"My employer is based in Delaware." Delaware is just mentioned
-"Thinking somewhere in the Southwest." the Southwest is where they want to live
-"We moved here from Missouri in 2015." Missouri is just mentioned
-"Which town in the Carolinas has the best schools?" the Carolinas is where they want to live
-"West Coast, cheap, sunny." West Coast is where they want to live
+"Anywhere but Alberta, please." Alberta is ruled out
+"I was born in Labrador and went to college out of state." Labrador is just mentioned
+"We'd like to stay in the Lowlands." the Lowlands is where they want to live
+"I'm a nurse in Manitoba and the rent is brutal." Manitoba is their current home
+"I need to get out of Yukon by spring." Yukon is ruled out
+"My brother keeps telling me to try Tasmania." Tasmania is just mentioned
+"My license is only good in Kent or Essex, so it has to be one of those." \
+Kent or Essex is where they want to live
+"I haven't ruled out Devon." Devon is not a problem
+"My wife is from Quebec, so snow doesn't scare her." Quebec is just mentioned
+"Work needs me on Atlantic time." Atlantic time is where they want to live
+"Fife and Tasmania are off the table." Fife and Tasmania is ruled out
+"A friend moved to Bavaria and loves it." Bavaria is just mentioned
+"Queremos irnos de Sonora." Sonora is ruled out
+"Hoping for a 2br under $1,300 in Dorset, with good schools." Dorset is where they want to live
+"We thought about Cumbria but I hear that prices are wild." Cumbria is just mentioned
+"I don't want to leave Ontario." Ontario is where they want to live
+"My ex lives in Saxony, so not there." Saxony is ruled out
+"We've been in Wales for six years." Wales is their current home
+"We had a lovely week in Tuscany last fall." Tuscany is just mentioned
+"I did ten years in the Fens and never again." the Fens is ruled out
+"I'd like to be a short drive from my folks in Sussex." Sussex is somewhere to be near
+"My employer is based in Ulster." Ulster is just mentioned
+"Thinking somewhere in the Highlands." the Highlands is where they want to live
+"We moved here from Surrey in 2015." Surrey is just mentioned
+"Which town in the Midlands has the best schools?" the Midlands is where they want to live
+"North Shore, cheap, sunny." North Shore is where they want to live
 """,
 )
 
@@ -117,23 +118,23 @@ CITY = Question(
     "their current home, somewhere to be near, a model (they want somewhere like it), a candidate (they are "
     "deciding whether to move there), or just mentioned (a birthplace, a trip, someone else's home or idea).",
     """\
-"We've been in Dayton for six years." Dayton is their current home
-"My brother keeps telling me to try Boise." Boise is just mentioned
-"I have to be within two hours of my dad in Omaha." Omaha is somewhere to be near
-"Torn between Reno and Spokane." Reno and Spokane is a candidate
-"We spent a week in Savannah last fall and it was lovely." Savannah is just mentioned
-"Something with the feel of Boulder at half the price." Boulder is a model
-"Don't bother suggesting Austin, I've done my time there." Austin is ruled out
-"Her parents are in Tulsa, but they can fly to us." Tulsa is just mentioned
-"Paying $2,300 for a shoebox in Oakland." Oakland is their current home
-"One offer is in Raleigh, at $90k." Raleigh is a candidate
-"We want to live close to the grandkids in Richmond." Richmond is somewhere to be near
-"I grew up in Erie and studied in Albany." Erie is just mentioned
-"Everyone says Nashville, but no thanks." Nashville is ruled out
-"I love Seattle but can't afford it, so what's the next best thing?" Seattle is a model
-"Is Tucson a good fit for me?" Tucson is a candidate
-"Quiero irme de Miami." Miami is ruled out
-"I'm remote, my company is based in Chicago." Chicago is just mentioned
+"We've been in Alder for six years." Alder is their current home
+"My brother keeps telling me to try Birchton." Birchton is just mentioned
+"I have to be within two hours of my dad in Cedarby." Cedarby is somewhere to be near
+"Torn between Dunmore and Elmira." Dunmore and Elmira is a candidate
+"We spent a week in Fairhaven last fall and it was lovely." Fairhaven is just mentioned
+"Something with the feel of Granby at half the price." Granby is a model
+"Don't bother suggesting Harlow, I've done my time there." Harlow is ruled out
+"Her parents are in Ivesdale, but they can fly to us." Ivesdale is just mentioned
+"Paying $2,300 for a shoebox in Jarrow." Jarrow is their current home
+"One offer is in Kelso, at $90k." Kelso is a candidate
+"We want to live close to the grandkids in Ludlow." Ludlow is somewhere to be near
+"I grew up in Marlow and studied in Newark." Marlow is just mentioned
+"Everyone says Oakham, but no thanks." Oakham is ruled out
+"I love Penrith but can't afford it, so what's the next best thing?" Penrith is a model
+"Is Redcar a good fit for me?" Redcar is a candidate
+"Quiero irme de Selby." Selby is ruled out
+"I'm remote, my company is based in Thirsk." Thirsk is just mentioned
 """,
 )
 

@@ -4,7 +4,7 @@ import re
 
 from thinkact.advisor.query.wishes import Limit
 from thinkact.advisor.reading import cues, figures, money
-from thinkact.advisor.reading.judge import Judge, likeliest
+from thinkact.advisor.reading.judge import Judge, Odds, likeliest, weighted
 from thinkact.advisor.reading.mentions import find_mentions
 from thinkact.advisor.reading.places import THAN, Places, add_city, background_of, label_places, read_places
 from thinkact.advisor.reading.preferences import read_comparison, read_wishes
@@ -17,6 +17,8 @@ from thinkact.cities.figures import place_in
 from thinkact.util.text import shorten
 
 SUGGEST, VERDICT, ABROAD, OTHER = "suggestions", "a verdict", "a home abroad", "other help"
+FOREIGN = 30
+"""How much likelier a request is to be about going abroad, if foreign places are all that it holds."""
 
 _METRIC = re.compile(r"(?i)\d ?(km|mm|cm|°? ?c)\b|met(re|er)s?\b|celsius|kil[oó]m|metros\b")
 
@@ -34,7 +36,7 @@ def read_request(
     ]
     places = label_places(judge, mentions)
     is_buying = bool(cues.BUYING.search(request)) or any(limit.measure == "home_value" for limit in limits)
-    sums = [money.label_sum(judge, one) for one in quantities if money.may_be_money(one, is_buying)]
+    sums = [money.label_sum(judge, one, limits) for one in quantities if money.may_be_money(one, is_buying)]
     rent = money.rent_key(
         request, sums, next((x.measure for x in limits if x.measure[:5] == "rent_"), "rent_2br")
     )
@@ -83,12 +85,14 @@ def _purpose(judge: Judge, request: str, reading: Reading, places: list[Places],
     if is_plain and not cities and not abroad:
         return SUGGEST
     purposes = [SUGGEST, OTHER, ABROAD, *[VERDICT] * any(group.kind == "city" for group in places)]
-    return purpose_of(judge, request, purposes)
+    return purpose_of(judge, request, purposes, {ABROAD: FOREIGN} if abroad and not reading.clauses else {})
 
 
-def purpose_of(judge: Judge, request: str, purposes: list[str]) -> str:
+def purpose_of(judge: Judge, request: str, purposes: list[str], weights: Odds) -> str:
     text = f'"{one_line(shorten(request, 4000))}" It asks for'
-    return likeliest(judge.odds(REQUEST, text, {f" {purpose}": purpose for purpose in purposes}))
+    return likeliest(
+        weighted(judge.odds(REQUEST, text, {f" {purpose}": purpose for purpose in purposes}), weights)
+    )
 
 
 def _read_candidates(reading: Reading, places: list[Places]) -> list[Places]:
