@@ -19,7 +19,7 @@ from pathlib import Path
 from pydoc_data.topics import topics
 from typing import Any
 
-from thinkact.models.embedded.model import FALLBACK, WINDOW
+from thinkact.models.embedded.model import WINDOW
 from thinkact.models.embedded.runtime import Runtime
 from thinkact.models.embedded.weights import find_weights
 
@@ -154,6 +154,6 @@ if __name__ == "__main__":
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
-    parser.add_argument("--model", default=FALLBACK)
+    parser.add_argument("--model", default="HuggingFaceTB/SmolLM3-3B")
     arguments = parser.parse_args()
     benchmarks[arguments.benchmark](arguments.model)

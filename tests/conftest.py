@@ -2,7 +2,6 @@ import asyncio
 import os
 import signal
 import time
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -31,15 +30,6 @@ def isolated(monkeypatch, tmp_path):
         "LANGGRAPH_NO_VERSION_CHECK": "true",
     }.items():
         monkeypatch.setenv(name, value)
-
-
-@pytest.fixture(scope="session")
-def shared():
-    """Samples that may not be committed. Tests that read them skip when the folder is absent."""
-    folder = Path(__file__).parents[2] / "shared"
-    if not (folder / "design.md").exists():
-        pytest.skip("no ../shared folder of samples")
-    return folder
 
 
 @pytest.fixture(params=["sync", "async"])

@@ -183,14 +183,14 @@ def test_a_reply_may_add_to_the_request():
     ("reply", "expected"), [("Live there", "in"), ("avoid it", "not in"), ("no", "not in")]
 )
 def test_a_doubt_that_decides_the_pick_is_asked(reply, expected):
-    meanings = {"Minnesota": {IN: 0.5, AVOID: 0.45}}
+    meanings = {"Minnesota": {IN: 0.09, AVOID: 0.9}}
     assert talk(meanings, "Minnesota, well.").details["place"] == "Minnesota"
     assert limits(talk(meanings, "Minnesota, well.", reply)) == [f"state {expected} MN"]
 
 
 def test_a_doubt_that_changes_nothing_is_not():
     result = talk(
-        {"Alaska": {"just mentioned": 0.5, AVOID: 0.45}, "sun": ["sunshine"]}, "Alaska, well. I like sun."
+        {"Alaska": {"just mentioned": 0.4, AVOID: 0.6}, "sun": ["sunshine"]}, "Alaska, well. I like sun."
     )
     assert (result.details["outcome"], result.details["background"][0]["text"]) == ("recommend", "Alaska")
 

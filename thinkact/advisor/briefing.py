@@ -69,6 +69,8 @@ def _exactly(text: str, earlier: Reading | None) -> Reading:
     for wish in wishes_of(query):
         reading.add(wish["clause"], earlier.quote_for(wish["clause"]) if earlier else "")
     reading.warnings = [f'I could not read "{words}", so it is not applied.' for words in query.unread]
+    if earlier and reading.clauses.keys() & earlier.clauses.keys():
+        reading.warnings += earlier.warnings
     for item in earlier.background if earlier else ():
         if used := [offer["clause"] for offer in item.clauses if offer["clause"] in reading.clauses]:
             reading.clauses.update(dict.fromkeys(used, item.quote))

@@ -17,7 +17,7 @@ from thinkact.cities.places import simple
 from thinkact.cities.states import STATES
 from thinkact.util.text import shorten
 
-SURE = 0.7
+SURE = 0.8
 """Losing a limit is worse than keeping one, so taking one back needs these odds."""
 
 _ORDINALS = [
@@ -30,6 +30,11 @@ _ORDINALS = [
 _YES = re.compile(r"(yes|yeah|yep|sure|ok|okay|fine|please do|do it|go ahead|correct|right|si)\b")
 _NO = re.compile(r"(no|nope|nah)\b")
 _ALSO = re.compile(r"(?i)\b(also|too|as well|add|include|también)\b")
+# The model alone takes "leave out Colorado" to cancel the budget.
+_RETRACTS = re.compile(
+    r"(?i)\b(forget|scrap|scratch|drop|remove|ditch|ignore|never ?mind|no longer|any ?more|after all|instead"
+    r"|matters?|care|mind|fine|ok(ay)?|any\w*|again|start over|lose|lift|without|need|olvid\w+|ya no)\b"
+)
 _ANOTHER = re.compile(r"(?i)\b((what|some\w+|any\w+) else|other (options|ideas|cities)|another (one|city))\b")
 
 
@@ -114,7 +119,7 @@ def _is_taken_back(judge: Judge, old: Query, new: Query, message: str) -> bool:
     if old.compare:
         asked = f"{listed(old.compare, 'or')}? {message}"
         return not new.compare and purpose_of(judge, asked, [SUGGEST, VERDICT], {}) == SUGGEST
-    if old.metric or old.earns:
+    if old.metric or old.earns or not _RETRACTS.search(message):
         return False
     text = f'"{one_line(shorten(message, 600))}" The wish "{one_line(wishes_of(old)[0]["text"])}" is'
     odds = judge.odds(CHANGE, text, {" cancelled": "cancelled", " still wanted": "kept"})

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from thinkact.advisor.query.language import parse_query
 from thinkact.advisor.query.wishes import Limit
 from thinkact.advisor.reading import cues
 from thinkact.advisor.reading.judge import Judge, Odds, likeliest, weighted
 from thinkact.advisor.reading.places import Places, name_of
 from thinkact.advisor.reading.quantities import Quantity
 from thinkact.advisor.reading.questions import MONEY
-from thinkact.advisor.reading.reading import Background, Choice, Reading, is_valid, offers
+from thinkact.advisor.reading.reading import Background, Choice, Reading, is_valid, offers, wishes_of
 from thinkact.advisor.units import DOLLARS, NO_UNIT, PERCENT
 
 _LABELS = {
@@ -115,6 +116,11 @@ def read_budgets(reading: Reading, sums: list[Sum], rent: str, is_buying: bool) 
     likeliest = {clause.partition(" ")[0]: one for clause, one in ranked}
     for clause, one in zip(clauses, sums, strict=True):
         span, odds = one.quantity.span, one.odds.get("budget", 0)
+        pay = (
+            wishes_of(parse_query(f"earns {one.yearly}"))
+            if 8000 <= one.yearly <= 5e6 and one.role == "income"
+            else []
+        )
         subject = Background(
             span.words, one.role.replace("budget", "another budget"), span.quote, offers(clause)
         )

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
+from thinkact.advisor.reading.cues import NEGATION
 from thinkact.advisor.reading.judge import Judge, Odds, weighted
 from thinkact.advisor.reading.mentions import Mention
 from thinkact.advisor.reading.questions import AREA, CITY
@@ -30,10 +31,11 @@ _ANY = {
 }
 _OF_A_CITY = _ANY | {"a model": "similar", "a candidate": "option"}
 _OF_AN_AREA = _ANY | {"where they want to live": "required", "not a problem": "fine"}
-_CAUTION = {"near": 0.4, "similar": 0.6, "required": 0.6, "avoid": 0.5}
+_CAUTION = {"near": 0.4, "similar": 0.6, "required": 0.8, "avoid": 0.35}
 """Most places in a long request are background, and the model is too quick to make more of them."""
-_IF_BRIEF = {"story": 0.15, "fine": 0.4}
-"""An area in a brief request is seldom there for nothing."""
+_IF_BRIEF = {"story": 0.25, "home": 0.4, "fine": 0.4, "avoid": 0.15, "required": 1.6}
+"""An area in a brief request is seldom there for nothing. The model is all but sure of a real refusal."""
+_SOUGHT = re.compile(r"(?i)(where|\bplaces?|\bcit(y|ies)|\btowns?) in (the )?@|@ (city|town|only)\b")
 _JOINT = re.compile(r"(?i)(,|,? (or|and|nor|y|o|ni|vs\.?|versus|&)| ?/)( the)? ?")
 _THAN = re.compile(
     r"(?i)((?<!rather )(?<!other )\bth[ae]n|\bas (?!long|well)\w+( \w+){,3} as)( in| it is in| that of)? $"
@@ -160,4 +162,10 @@ def _labelled(judge: Judge, mentions: list[Mention]) -> Places:
         return Places(span, mentions, {THAN: 1})
     question, labels = (CITY, _OF_A_CITY) if first.kind == "city" else (AREA, _OF_AN_AREA)
     weights = _CAUTION if len(span.request) > BRIEF else _IF_BRIEF if question is AREA else {}
+    if (
+        question is AREA
+        and _SOUGHT.search(f"{span.before}@{span.after}")
+        and not NEGATION.search(span.context)
+    ):
+        weights = weights | {"required": 4 * weights["required"]}
     return Places(span, mentions, weighted(judge.meaning(question, span, labels), weights))

@@ -14,6 +14,7 @@ from thinkact.util.text import shorten
 _COMPARATIVE = re.compile(
     r"(?i)\b(cheap|warm|cold|cool|hott|bigg|larg|small|dri|wett|sunni|saf)er\b(?!.* than)"
 )
+_ON_MONEY = ("rent_2br", "home_value", "weekly_wage", wishes.PAY)
 _SIDES = {"low": "<", "high": ">"}
 _MIDDLING = re.compile(r"(?i)\b(mid|medium)[ -]?sized?\b")
 _TAX_ON_PAY = re.compile(r"(?i)\b(income|wages?|paychecks?|pay|salary|ingresos)\b")
@@ -28,6 +29,8 @@ def read_wishes(judge: Judge, reading: Reading, request: str, cost: str, pick: s
         text = f"{sentence.heading} {words}"
         for topic, part in wishes.topics_in(judge, words, sentence.heading, len(request) <= BRIEF):
             quote, key = shorten(part, QUOTE_LENGTH), cost if topic == "rent_2br" else topic
+            if topic in _ON_MONEY and re.search(r"\$|\d{3}|\dk\b", part):
+                continue  # the sum has been read
             if key not in TRAITS:
                 reading.add(_beyond_one_measure(topic, text, quote, request, reading, cost), quote)
             elif not _is_settled(reading, key, words):

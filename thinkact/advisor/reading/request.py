@@ -17,8 +17,8 @@ from thinkact.cities.figures import place_in
 from thinkact.util.text import shorten
 
 SUGGEST, VERDICT, ABROAD, OTHER = "suggestions", "a verdict", "a home abroad", "other help"
-FOREIGN = 30
-"""How much likelier a request is to be about going abroad, if foreign places are all that it holds."""
+FOREIGN, LISTED = 30, 8
+"""How much likelier a purpose is: abroad with only foreign places, and a verdict with a list of cities."""
 
 _METRIC = re.compile(r"(?i)\d ?(km|mm|cm|°? ?c)\b|met(re|er)s?\b|celsius|kil[oó]m|metros\b")
 
@@ -85,7 +85,10 @@ def _purpose(judge: Judge, request: str, reading: Reading, places: list[Places],
     if is_plain and not cities and not abroad:
         return SUGGEST
     purposes = [SUGGEST, OTHER, ABROAD, *[VERDICT] * any(group.kind == "city" for group in places)]
-    return purpose_of(judge, request, purposes, {ABROAD: FOREIGN} if abroad and not reading.clauses else {})
+    weights: Odds = {ABROAD: FOREIGN} if abroad and not reading.clauses else {}
+    if len(request) <= BRIEF and any(len(g.mentions) > 1 and g.role in ("story", "option") for g in cities):
+        weights[VERDICT] = LISTED
+    return purpose_of(judge, request, purposes, weights)
 
 
 def purpose_of(judge: Judge, request: str, purposes: list[str], weights: Odds) -> str:
