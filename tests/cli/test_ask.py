@@ -171,11 +171,11 @@ def work(name):
 replies = [finish("ok")] if resuming else [act("work[a]"), act("work[b]", "work[c]")]
 with open_threads() as threads, threads.running("t", "?", {}) as thread:
     agent = Agent(Scripted(*replies), tools=[work], checkpointer=threads.checkpointer)
-    print(agent.resume(thread).answer if resuming else agent.ask("?", thread=thread))
+    print(agent.resume(thread).trajectory[-2]["content"] if resuming else agent.ask("?", thread=thread))
 """
 
 
-def test_after_kill_9_no_finished_call_is_repeated(tmp_path, store):
+def test_after_kill_9_no_call_is_repeated(tmp_path, store):
     log = tmp_path / "log"
     process = python(KILLED, log)
 
@@ -189,8 +189,9 @@ def test_after_kill_9_no_finished_call_is_repeated(tmp_path, store):
         time.sleep(0.05)
     process.kill()
     process.communicate()
-    assert python(KILLED, log, "resume").communicate(timeout=90) == ("ok\n", "")
-    assert sorted(log.read_text()) == list("abcc")
+    told, errors = python(KILLED, log, "resume").communicate(timeout=90)
+    assert "may have taken effect" in told and errors == ""
+    assert sorted(log.read_text()) == list("abc")
 
 
 def test_help_imports_no_framework():
