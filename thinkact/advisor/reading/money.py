@@ -116,14 +116,11 @@ def read_budgets(reading: Reading, sums: list[Sum], rent: str, is_buying: bool) 
     likeliest = {clause.partition(" ")[0]: one for clause, one in ranked}
     for clause, one in zip(clauses, sums, strict=True):
         span, odds = one.quantity.span, one.odds.get("budget", 0)
-        pay = (
-            wishes_of(parse_query(f"earns {one.yearly}"))
-            if 8000 <= one.yearly <= 5e6 and one.role == "income"
-            else []
+        pay = f"earns {one.yearly}"
+        could_be = offers(clause) + (
+            wishes_of(parse_query(pay)) if one.role == "income" and is_valid(pay) else []
         )
-        subject = Background(
-            span.words, one.role.replace("budget", "another budget"), span.quote, offers(clause)
-        )
+        subject = Background(span.words, one.role.replace("budget", "another budget"), span.quote, could_be)
         if one.role == "budget" and clause.startswith("rent") and re.search("(?i)mortgage", span.quote):
             reading.warnings.append(
                 f"The table has no mortgage payments, so {span.words} is not applied. Give a price."

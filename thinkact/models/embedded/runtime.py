@@ -64,6 +64,7 @@ class Runtime:
             base_url=self._server.listening_address,
             headers={"Authorization": f"Bearer {key}"},
             timeout=None,
+            limits=httpx.Limits(max_keepalive_connections=0),  # the server hangs up after a stream
             trust_env=False,  # no proxy
         )
 
