@@ -100,7 +100,7 @@ def city_task(search_max_length: int, offline: bool) -> Task:
         f"Measures ({starred}): {measures}.",
         partial(_cities, offline=offline),
         argument="query",
-        stateful=True,
+        reads_state=True,
         read_only=True,
     )
     look = Tool(

@@ -18,7 +18,7 @@ from thinkact.util.text import printable
 
 def read_steps(reply: Reply, tools: Mapping[str, Tool]) -> list[Step]:
     """The reply's steps, or a ParseError. A reply that was cut off can still hold a whole call to a tool."""
-    text, several = printable(reply.text), not any(tool.changes_state for tool in tools.values())
+    text, several = printable(reply.text), not any(tool.stateful for tool in tools.values())
     if reply.calls and not reply.cut_off:
         steps = [*_thoughts(text), *(step for call in reply.calls for step in _native_steps(call, tools))]
         actions = tool_actions(steps)[: None if several else 1] or list(filter(is_finish, steps))[:1]

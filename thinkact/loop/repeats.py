@@ -14,7 +14,7 @@ def with_declarations(steps: Sequence[Step], tools: Mapping[str, Tool], approve:
     marked = [step.copy() for step in steps]
     for step in tool_actions(marked):
         tool = tools.get(step["name"].casefold())
-        for kind in ("stateful", "read_only", "poll"):
+        for kind in ("read_only", "stateful", "poll"):
             if tool and getattr(tool, kind):
                 step["kind"] = kind
         if step["name"].casefold() in map(str.casefold, approve):

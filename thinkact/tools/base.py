@@ -33,7 +33,5 @@ class Tool:
     """It changes nothing outside. So its result may be reused, and a call that was cut short run again."""
     poll: bool = False
     """It changes nothing, and is there to be asked again: it runs each time, and is never a repeat."""
-
-    @property
-    def changes_state(self) -> bool:
-        return self.stateful and not self.read_only
+    reads_state: bool = False
+    """Internal. It is `run(argument, state)` but leaves the state alone, so it may run beside others."""
