@@ -169,7 +169,8 @@ def _allowed_actions(episode: Episode, offline: bool) -> list[AllowedAction]:
     can_search = (
         not offline and len(searches) < MAX_GUIDED_SEARCHES and all("fault" not in s for _, s in searches)
     )
+    can_finish = not (can_search and found.query.research and not searches)  # as the check has it
     return [
         *(AllowedAction("Search", opening=f"{name} ", length=60) for name in names if can_search),
-        *(AllowedAction(FINISH, opening=f"{name} suits you", length=240) for name in names),
+        *(AllowedAction(FINISH, opening=f"{name} suits you", length=240) for name in names if can_finish),
     ]
