@@ -1,4 +1,4 @@
-"""thinkact beside other agent libraries. See docs/figures/peers.md."""
+"""thinkact beside other agent libraries. See docs/figures/agent.md."""
 
 import os
 

@@ -66,6 +66,10 @@ def test_places_as_people_write_them(text, names):
         ("I pay $2,900 for a 1br. A 3 bed under $1,500.", {"$1,500": BUDGET}, ["rent_3br <= 1500"]),
         ("Up to $360 a week for a studio.", {"$360": BUDGET}, ["rent_1br <= 1560"]),
         ("18 grand a year for rent.", {"18 grand": BUDGET}, ["rent_2br <= 1500"]),
+        ("It buys nothing. A 1 bedrom, 800 each.", {"800": BUDGET}, ["rent_1br <= 1600"]),
+        ("We have 4 kids under 3 in a flat.", {"3 in": on("yearly precipitation")}, []),
+        ("Within 140 of Tulsa.", {"140": DISTANCE}, ["miles_to(Tulsa, OK) <= 140"]),
+        ("Not New York, the whole state.", {"New York": AVOID}, ["state not in NY"]),
         ("A house under 400.", {"400": BUDGET}, ["home_value <= 400000"]),
         ("Up to $1,200. No, make that $1,400.", {"$1,200": BUDGET, "$1,400": BUDGET}, ["rent_2br <= 1400"]),
         (
@@ -206,6 +210,7 @@ def test_yes_takes_the_way_out_of_no_match():
     ("message", "meanings", "expected"),
     [
         ("Make that $1,900.", {"$1,900": BUDGET}, ["rent_1br <= 1900", "state in OR"]),
+        ("Again, knock $200 off that.", {"$200": BUDGET}, ["rent_1br <= 1300", "state in OR"]),
         ("We need three bedrooms.", {}, ["rent_3br <= 1500", "state in OR"]),
         ("Try Idaho instead.", {"Idaho": IN}, ["rent_1br <= 1500", "state in ID"]),
         ("Idaho too.", {"Idaho": IN}, ["rent_1br <= 1500", "state in OR | ID"]),

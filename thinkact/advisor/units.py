@@ -30,7 +30,7 @@ UNITS = {
     "kms?|kil[oó]met(?:er|re|ro)s?|klicks": Unit("length", 1000),
     "m|met(?:er|re|ro(?=s))s?": Unit("length"),
     "feet|foot|ft|pies": Unit("length", 0.3048),
-    'inch(?:es)?|pulgadas|"|in(?=\\W*$|[,.]| (?:of|a|per|or|rain|snow|precip))': Unit("depth"),
+    'inch(?:es)?|pulgadas|"|in(?=\\W*$|[,.]| (?:of|a year|per|or|rain|snow|precip))': Unit("depth"),
     "cm|cent[ií]met(?:er|re|ro)s?": Unit("depth", 1 / 2.54),
     "mm|mil?l[ií]met(?:er|re|ro)s?": Unit("depth", 1 / 25.4),
     "minut[eo]s?|mins?": Unit("time"),

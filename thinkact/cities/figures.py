@@ -18,7 +18,7 @@ from thinkact.cities.units import BY_RATIO, in_metric
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
-# By unit, for a measure that states no error of its own. See docs/figures/city-data.md.
+# By unit, for a measure that states no error of its own. See docs/figures/advisor.md.
 _USUAL_ERRORS = {
     "dollars": 0.05,
     "people": 0.07,

@@ -9,8 +9,8 @@ MUST = re.compile(
     r"|main thing|comes? first|necesit\w+|tiene que)\b"
 )
 SOFT = re.compile(r"(?i)\b(nice|bonus|plus|ideal\w*|prefer\w*|would|if possible)\b|['’]d\b")
-BUYING = re.compile(
-    r"(?i)\b(buy\w*|purchas\w+|houses?|condos?|mortgage|home (price|value)s?|homes|comprar|casa)\b"
+_BUYING = re.compile(
+    r"(?i)\b(buy|buying|purchas\w+|houses?|condos?|mortgage|home (price|value)s?|homes|comprar|casa)\b"
 )
 NEGATION = re.compile(
     r"(?i)\b(no|not|never|nothing|nowhere|cannot|\w+n['’]t|(ca|do|wo)nt|refuse|omit|avoid|skip|exclude|without|ni)\b"
@@ -21,7 +21,7 @@ _ABOVE = (
     "over|above|more|higher|bigger|larger|greater|warmer|hotter|older|wetter|north of|past|beyond"
     r"|exceed\w*|clears?|m[aá]s"
 )
-_AT_MOST = r"at most|topping out|max\w*|up to|within|inside|tops?|ceiling|cap\w*|limit|hasta"
+_AT_MOST = r"at most|topping out|stretch to|max\w*|up to|within|inside|tops?|ceiling|cap\w*|limit|hasta"
 _AT_LEAST = r"at ?least|min|minimum|floor|upwards?|(?:al|por lo) menos|m[ií]nimo"
 _BEFORE = re.compile(
     rf"(?i)\b(?:(?P<most>{_AT_MOST})|(?P<least>{_AT_LEAST})|(?P<below>{_BELOW})|{_ABOVE})\b|[<>≤≥]"
@@ -33,11 +33,17 @@ _AFTER = re.compile(
     r"|on up|upwards?)\b(?! (?:of )?\$?\d)"
 )
 _BEDROOMS = re.compile(
-    r"(?i)\b(?:(?P<count>[1-5]|one|two|three|four|una?|dos|tres)[ -]?(?:br|bd|bdrm|bed(?:room)?"
+    r"(?i)\b(?:(?P<count>[1-5]|one|two|three|four|una?|dos|tres)[ -]?(?:br|bd|bdrm|bed\w{,4}"
     r"|cuarto|habitaci[oó]ne?"
     r"|rec[aá]mara|dormitorio)s?\b|studio\b(?! space))"
 )
 _PERIODS = {r"week|wk|semana": 52, r"month\w*|mo|mes": 12, r"hour|hr|hora": 2080, r"year|yr|annum|año": 1}
+
+
+def is_buying(request: str) -> bool:
+    return any(
+        not NEGATION.search(request[max(m.start() - 20, 0) : m.start()]) for m in _BUYING.finditer(request)
+    )
 
 
 def bound_of(span: Span) -> str | None:
@@ -68,6 +74,18 @@ def bedrooms_in(request: str) -> list[tuple[Span, str]]:
         (Span(request, *match.span()), keys.get((match["count"] or "").lower(), "rent_3br"))
         for match in _BEDROOMS.finditer(request)
     ]
+
+
+def change_by(span: Span) -> int:
+    """1 or -1 if the sum is a rise or a cut, as in "knock $50k off", and else 0."""
+    if not (
+        re.search(r"(?i)\b(by|add|another|extra) $", span.before)
+        or re.match(r"(?i) (off|less|more)\b", span.after)
+    ):
+        return 0
+    return (
+        -1 if re.search(r"(?i)\b(off|less|cut|lower|drop|reduce|down)\b", span.before + span.after[:6]) else 1
+    )
 
 
 def periods_in_a_year(span: Span) -> int | None:

@@ -33,7 +33,7 @@ _ALSO = re.compile(r"(?i)\b(also|too|as well|add|include|también)\b")
 # The model alone takes "leave out Colorado" to cancel the budget.
 _RETRACTS = re.compile(
     r"(?i)\b(forget|scrap|scratch|drop|remove|ditch|ignore|never ?mind|no longer|any ?more|after all|instead"
-    r"|matters?|care|mind|fine|ok(ay)?|any\w*|again|start over|lose|lift|without|need|olvid\w+|ya no)\b"
+    r"|matters?|care|mind|fine|ok(ay)?|any(where)?|start (over|again)|lift|(n't|no) need|olvid\w+|ya no)\b"
 )
 _ANOTHER = re.compile(r"(?i)\b((what|some\w+|any\w+) else|other (options|ideas|cities)|another (one|city))\b")
 

@@ -23,7 +23,7 @@ _INTRODUCES = re.compile(
     r"(?i)\b(in|of|from|near|to|than|like|or|vs\.?|versus|and|between|not|no|except|but|as|leav\w+|en|de|a) $"
 )
 _THE_STATE = re.compile(
-    r"(?i)(be|stay|remain|somewhere|anywhere|towns?|cit(y|ies)) in @"
+    r"(?i)(be|stay|remain|somewhere|anywhere|towns?|cit(y|ies)) in @|@,? (the )?(whole )?state"
     rf"|\b({_STATE_NAMES})(,|,? or|,? and) @|@(,|,? or|,? and) ({_STATE_NAMES})\b"
 )
 """New York is the city, unless it is a place to be in, or is listed with states."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from thinkact.advisor.query.language import parse_query
 from thinkact.advisor.query.wishes import Limit
@@ -22,7 +22,7 @@ _LABELS = {
     "a current cost": "a present or past cost",
     "someone else's price": "an aside",
 }
-BOUNDED = {"budget": 5, "a present or past cost": 0.1}
+BOUNDED = {"budget": 5, "a present or past cost": 0.1, "an aside": 0.2}
 """How "under" or "at most" beside a sum changes the odds. Nobody gives their own rent so."""
 REVISED = {"budget": 50}
 """A later sum that is near the thread's budget is most likely the new one."""
@@ -101,7 +101,10 @@ def rent_key(request: str, sums: list[Sum], usual: str) -> str:
 def budget_clause(quantity: Quantity, rent: str, is_buying: bool) -> str:
     """The limit that the sum would be, if it is of a size to be one."""
     value, periods = quantity.values[-1], cues.periods_in_a_year(quantity.span)
-    if not periods and quantity.unit == NO_UNIT and value < 1000 and is_buying:
+    near = quantity.span.before[-30:] + quantity.span.after[:12]
+    if re.search(r"(?i)\b(each|apiece|per person)\b(?! month)", near) and value < MOST_RENT:
+        value *= 2  # taken as two people, which the answer's reading shows
+    elif not periods and quantity.unit == NO_UNIT and value < 1000 and is_buying:
         value *= 1000  # "a house under 400"
     if not periods and value >= LEAST_PRICE:
         return f"home_value <= {value:.0f}"
@@ -109,10 +112,18 @@ def budget_clause(quantity: Quantity, rent: str, is_buying: bool) -> str:
     return f"{rent} <= {monthly:.0f}" if LEAST_RENT <= monthly <= MOST_RENT else ""
 
 
+def revised(quantity: Quantity, earlier: Sequence[Limit]) -> Quantity:
+    """A rise or a cut becomes the thread's budget with that change made."""
+    budgets = [limit.value for limit in earlier if limit.measure.startswith(("rent_", "home_value"))]
+    if not budgets or quantity.unit not in (DOLLARS, NO_UNIT) or not (sign := cues.change_by(quantity.span)):
+        return quantity
+    return replace(quantity, values=(budgets[-1] + sign * quantity.values[-1],), unit=DOLLARS)
+
+
 def read_budgets(reading: Reading, sums: list[Sum], rent: str, is_buying: bool) -> None:
-    """Of several for one measure, the last sure one stands, as people change their minds while they write."""
+    """Of several for one measure, the last one stands, as people change their minds while they write."""
     clauses = [budget_clause(one.quantity, rent, is_buying) for one in sums]
-    ranked = sorted(zip(clauses, sums, strict=True), key=lambda pair: min(pair[1].odds.get("budget", 0), 0.8))
+    ranked = sorted(zip(clauses, sums, strict=True), key=lambda pair: min(pair[1].odds.get("budget", 0), 0.5))
     likeliest = {clause.partition(" ")[0]: one for clause, one in ranked}
     for clause, one in zip(clauses, sums, strict=True):
         span, odds = one.quantity.span, one.odds.get("budget", 0)

@@ -95,6 +95,12 @@ def find_quantities(request: str) -> Iterator[Quantity]:
             name, position = "", match.start("unit") - 1
         counted = (unit for names, unit in _COUNTED.items() if re.fullmatch(names, name, re.I))
         unit = DOLLARS if "$" in match[0] else next(counted, unit_named("inch" if name == "in" else name))
+        if (
+            unit == NO_UNIT
+            and re.search(r"(?i)(within|inside) $", before)
+            and re.match(" (of|from) ", request[position:][:6])
+        ):
+            unit = unit_named("miles")
         if unit == DEGREES:
             unit = CELSIUS if _CELSIUS.search(request) and values[-1] < 45 else FAHRENHEIT
         if (

@@ -17,8 +17,8 @@ from thinkact.cities.figures import place_in
 from thinkact.util.text import shorten
 
 SUGGEST, VERDICT, ABROAD, OTHER = "suggestions", "a verdict", "a home abroad", "other help"
-FOREIGN, LISTED = 30, 8
-"""How much likelier a purpose is: abroad with only foreign places, and a verdict with a list of cities."""
+FOREIGN, LISTED = 30, 50
+"""How much likelier a purpose is: abroad with a foreign place sought, and a verdict with a list of cities."""
 
 _METRIC = re.compile(r"(?i)\d ?(km|mm|cm|°? ?c)\b|met(re|er)s?\b|celsius|kil[oó]m|metros\b")
 
@@ -30,12 +30,12 @@ def read_request(
     reading, limits = Reading(), earlier.query.limits if earlier else ()
     mentions = find_mentions(request)
     quantities = [
-        quantity
+        money.revised(quantity, limits)
         for quantity in find_quantities(request)
         if not any(place.span.start <= quantity.span.start < place.span.end for place in mentions)
     ]
     places = label_places(judge, mentions)
-    is_buying = bool(cues.BUYING.search(request)) or any(limit.measure == "home_value" for limit in limits)
+    is_buying = cues.is_buying(request) or any(limit.measure == "home_value" for limit in limits)
     sums = [money.label_sum(judge, one, limits) for one in quantities if money.may_be_money(one, is_buying)]
     rent = money.rent_key(
         request, sums, next((x.measure for x in limits if x.measure[:5] == "rent_"), "rent_2br")
@@ -79,14 +79,19 @@ def _purpose(judge: Judge, request: str, reading: Reading, places: list[Places],
     is_plain = len(reading.clauses) > (1 if len(request) <= BRIEF else 3) or is_follow_up
     if len(request) > BRIEF:
         cities = [group for group in cities if group.odds.get("option", 0) > 0.3]
-        abroad = [group for group in abroad if group.role not in ("story", "home")]
     elif sum(len(group.mentions) for group in cities) < 2:
         cities = [group for group in cities if group.odds.get("option", 0) > 0.1]
     if is_plain and not cities and not abroad:
         return SUGGEST
     purposes = [SUGGEST, OTHER, ABROAD, *[VERDICT] * any(group.kind == "city" for group in places)]
-    weights: Odds = {ABROAD: FOREIGN} if abroad and not reading.clauses else {}
-    if len(request) <= BRIEF and any(len(g.mentions) > 1 and g.role in ("story", "option") for g in cities):
+    is_sought = any(group.role == "required" for group in abroad)
+    weights: Odds = {ABROAD: FOREIGN} if abroad and (is_sought or not reading.clauses) else {}
+    is_refusing = cues.NEGATION.search(request) or any(g.odds.get("avoid", 0) > 0.9 for g in cities)
+    if (
+        len(request) <= BRIEF
+        and not is_refusing
+        and any(len(g.mentions) > 1 and g.role != "near" for g in cities)
+    ):
         weights[VERDICT] = LISTED
     return purpose_of(judge, request, purposes, weights)
 
@@ -104,7 +109,7 @@ def _read_candidates(reading: Reading, places: list[Places]) -> list[Places]:
     chosen: list[Places] = []
     for group in cities:
         is_short = sum(len(other.mentions) for other in chosen) < 2
-        if not chosen or group.role == "option" or (is_short and group.odds.get("option", 0) > 0.02):
+        if not chosen or group.role == "option" or (is_short and group.role not in ("home", "avoid")):
             chosen.append(group)
     for group in sorted(chosen, key=lambda group: group.span.start):
         for mention in group.mentions:

@@ -11,6 +11,7 @@ BRIEF = 300
 """A request of so few characters has little in it but what is wanted."""
 
 _SENTENCE_END = re.compile(r"(?<!\b[SFM]t\.)(?<!\bvs\.)(?<!\b[A-Z]\.)(?<=[.!?])\s+|;\s+|$")
+_POINTS_BACK = re.compile(r"(?i)\b(those|them|both|neither|there|never|no|nope)\b")
 _BULLET = re.compile(r"\s*(?:[-*•+]|\d{1,2}[.)])\s+")
 
 
@@ -54,14 +55,16 @@ class Span:
 
     @property
     def context(self) -> str:
-        """Its sentence, as the model is shown it. A terse one comes with a neighbour."""
+        """Its sentence, as the model is shown it. A neighbour comes too if either is terse."""
         sentence, before, after = self.sentence, self.before, self.after
-        if len((before + after).split()) < 4 and not sentence.heading:
-            around = sentences(self.request)
-            if index := around.index(sentence):
-                before = _last(self.request[around[index - 1].start : sentence.start], 10) + before
-            elif len(around) > 1:
-                after = self.request[self.end : around[1].end]
+        around = sentences(self.request)
+        index, is_terse = around.index(sentence), len((before + after).split()) < 4 and not sentence.heading
+        if is_terse and index:
+            before = _last(self.request[around[index - 1].start : sentence.start], 10) + before
+        for later in around[index + 1 : index + 2]:
+            words = self.request[later.start : later.end]
+            if (is_terse and not index) or (len(words.split()) < 7 and _POINTS_BACK.search(words)):
+                after = self.request[self.end : later.end]
         return one_line(f"{sentence.heading} {_last(before, 30)}{self.words}{_first(after, 22)}")
 
 

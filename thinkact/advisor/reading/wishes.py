@@ -18,8 +18,8 @@ from thinkact.util.text import shorten
 MAX_CLAUSES = 10
 WISHFUL, WISHFUL_IF_BRIEF = 0.5, 0.15
 """The odds of being a wish at which a sentence is read further. A brief request has little background."""
-SURE = 0.4
-"""The least odds for a topic. With so many to choose from, the likeliest may still be a guess."""
+SURE, SURE_OF_ALTITUDE = 0.4, 0.9
+"""The least odds for a topic. The likeliest may be a guess, and "altitude" is the model's usual one."""
 
 MEASURED = {topic: key for key, trait in TRAITS.items() for topic in trait.topics}
 COMPOSED = {
@@ -59,7 +59,8 @@ def topic_of(judge: Judge, clause: str, meanings: Mapping[str, str] = _MEANINGS)
         clause = clause.replace(mention.span.words, "there")
     endings = {" none": ""} | {f" {topic}": meaning for topic, meaning in meanings.items()}
     odds = judge.odds(_TOPIC, f"{_quoted(clause)} Topic:", endings)
-    return likeliest(odds) if max(odds.values()) >= SURE else ""
+    topic = likeliest(odds)
+    return topic if odds[topic] >= (SURE_OF_ALTITUDE if topic == "elevation_ft" else SURE) else ""
 
 
 def direction_of(judge: Judge, key: str, sentence: str) -> str:
