@@ -247,6 +247,11 @@ def test_another_subject_is_declined(purpose):
     assert talk({}, "Lisbon or Porto?", purpose=purpose).details["outcome"] == "out of scope"
 
 
+def test_a_long_request_with_limits_is_never_taken_for_another_subject():
+    meanings = MEANINGS | {"Boise": "a candidate"}
+    assert talk(meanings, f"{LONG}\n{'That is our story. ' * 9}", purpose="other help").details["cities"]
+
+
 def test_metric_units_come_back():
     assert " km" in talk({"40 km": on("distance to the sea")}, "At most 40 km from the sea.").answer
 

@@ -84,6 +84,8 @@ def _purpose(judge: Judge, request: str, reading: Reading, places: list[Places],
     if is_plain and not cities and not abroad:
         return SUGGEST
     purposes = [SUGGEST, OTHER, ABROAD, *[VERDICT] * any(group.kind == "city" for group in places)]
+    if len(request) > BRIEF and (is_plain or cities):  # it is about moving, and only the kind is in doubt
+        purposes = [one for one in purposes if one != OTHER and (abroad or one != ABROAD)]
     is_sought = any(group.role == "required" for group in abroad)
     weights: Odds = {ABROAD: FOREIGN} if abroad and (is_sought or not reading.clauses) else {}
     is_refusing = cues.NEGATION.search(request) or any(g.odds.get("avoid", 0) > 0.9 for g in cities)
