@@ -35,6 +35,7 @@ def limits(result):
         ("sixteen fifty, eleven hundred, or half a million", [(1650,), (1100,), (500_000,)]),
         ("280 mil dólares, $1.4M, 2.4 grand", [(280_000,), (1_400_000,), (2400,)]),
         ("100 to 300k, or between three and six hundred thousand", [(1e5, 3e5), (3e5, 6e5)]),
+        ("1. An airport\n2) Sun", []),
         ("$900 and $1,100", [(900,), (1100,)]),
         ("raise it from $1,400 to $1,900", [(1400,), (1900,)]),
         ("an hour and a half, minus 5 C", [(1.5,), (-5,)]),

@@ -101,6 +101,8 @@ def find_quantities(request: str) -> Iterator[Quantity]:
             and re.match(" (of|from) ", request[position:][:6])
         ):
             unit = unit_named("miles")
+        if not before.rpartition("\n")[2].strip() and re.match(r"\d\d?[.)]\s", request[match.start() :][:4]):
+            continue  # a list's numeral
         if unit == DEGREES:
             unit = CELSIUS if _CELSIUS.search(request) and values[-1] < 45 else FAHRENHEIT
         if (
