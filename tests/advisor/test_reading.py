@@ -253,6 +253,14 @@ def test_a_long_request_with_limits_is_never_taken_for_another_subject():
     assert talk(meanings, f"{LONG}\n{'That is our story. ' * 9}", purpose="other help").details["cities"]
 
 
+def test_a_topics_own_word_settles_a_split_vote():
+    vote = {"weather": 0.37, "temperature": 0.25, "none": 0.16, "summers": 0.16}
+    assert (
+        talk({"cooler": [vote, "cool summers"]}, "I want cooler summers.").details["query"]
+        == "low july_mean_f"
+    )
+
+
 def test_metric_units_come_back():
     assert " km" in talk({"40 km": on("distance to the sea")}, "At most 40 km from the sea.").answer
 

@@ -20,6 +20,8 @@ WISHFUL, WISHFUL_IF_BRIEF = 0.5, 0.15
 """The odds of being a wish at which a sentence is read further. A brief request has little background."""
 SURE, SURE_OF_ALTITUDE = 0.4, 0.9
 """The least odds for a topic. The likeliest may be a guess, and "altitude" is the model's usual one."""
+NAMED = 6
+"""How much likelier a topic is when the clause holds its very word."""
 
 MEASURED = {topic: key for key, trait in TRAITS.items() for topic in trait.topics}
 COMPOSED = {
@@ -59,6 +61,9 @@ def topic_of(judge: Judge, clause: str, meanings: Mapping[str, str] = _MEANINGS)
         clause = clause.replace(mention.span.words, "there")
     endings = {" none": ""} | {f" {topic}": meaning for topic, meaning in meanings.items()}
     odds = judge.odds(_TOPIC, f"{_quoted(clause)} Topic:", endings)
+    # Its vote for "cooler summers" splits among weather, temperature and summers. Their word settles it.
+    named = [meaning for topic, meaning in meanings.items() if re.search(rf"(?i)\b{topic}\b", clause)]
+    odds = weighted(odds, dict.fromkeys(named, NAMED)) if named else odds
     topic = likeliest(odds)
     return topic if odds[topic] >= (SURE_OF_ALTITUDE if topic == "elevation_ft" else SURE) else ""
 
