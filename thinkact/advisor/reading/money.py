@@ -26,7 +26,7 @@ BOUNDED = {"budget": 5, "a present or past cost": 0.1, "an aside": 0.2}
 """How "under" or "at most" beside a sum changes the odds. Nobody gives their own rent so."""
 REVISED = {"budget": 50}
 """A later sum that is near the thread's budget is most likely the new one."""
-LEAST_RENT, MOST_RENT, LEAST_PRICE = 200, 15_000, 30_000
+MIN_RENT, MAX_RENT, MIN_PRICE = 200, 15_000, 30_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class Sum:
     def yearly(self) -> int:
         """Taken as pay. Its size tells the period, where the words do not."""
         value = self.quantity.values[-1]
-        usual = 2080 if value < 200 else 12 if value < MOST_RENT else 1
+        usual = 2080 if value < 200 else 12 if value < MAX_RENT else 1
         return round(value * (cues.periods_in_a_year(self.quantity.span) or usual))
 
 
@@ -71,7 +71,7 @@ def label_sum(judge: Judge, quantity: Quantity, earlier: Sequence[Limit]) -> Sum
     odds = judge.meaning(MONEY, span, labels)
     if cues.bound_of(span) == "<=" and likeliest(odds) not in ("population", "household_income"):
         odds = weighted(odds, BOUNDED)
-    budgets = [limit.value for limit in earlier if limit.measure.startswith(("rent_", "home_value"))]
+    budgets = _budgets(earlier)
     if any(
         budget / 2 <= quantity.values[-1] * scale <= 2 * budget for budget in budgets for scale in (1, 1000)
     ):
@@ -102,19 +102,19 @@ def budget_clause(quantity: Quantity, rent: str, is_buying: bool) -> str:
     """The limit that the sum would be, if it is of a size to be one."""
     value, periods = quantity.values[-1], cues.periods_in_a_year(quantity.span)
     near = quantity.span.before[-30:] + quantity.span.after[:12]
-    if re.search(r"(?i)\b(each|apiece|per person)\b(?! month)", near) and value < MOST_RENT:
+    if re.search(r"(?i)\b(each|apiece|per person)\b(?! month)", near) and value < MAX_RENT:
         value *= 2  # taken as two people, which the answer's reading shows
     elif not periods and quantity.unit == NO_UNIT and value < 1000 and is_buying:
         value *= 1000  # "a house under 400"
-    if not periods and value >= LEAST_PRICE:
+    if not periods and value >= MIN_PRICE:
         return f"home_value <= {value:.0f}"
-    monthly = value * (periods or (12 if value <= MOST_RENT else 1)) / 12
-    return f"{rent} <= {monthly:.0f}" if LEAST_RENT <= monthly <= MOST_RENT else ""
+    monthly = value * (periods or (12 if value <= MAX_RENT else 1)) / 12
+    return f"{rent} <= {monthly:.0f}" if MIN_RENT <= monthly <= MAX_RENT else ""
 
 
 def revised(quantity: Quantity, earlier: Sequence[Limit]) -> Quantity:
     """A rise or a cut becomes the thread's budget with that change made."""
-    budgets = [limit.value for limit in earlier if limit.measure.startswith(("rent_", "home_value"))]
+    budgets = _budgets(earlier)
     if not budgets or quantity.unit not in (DOLLARS, NO_UNIT) or not (sign := cues.change_by(quantity.span)):
         return quantity
     return replace(quantity, values=(budgets[-1] + sign * quantity.values[-1],), unit=DOLLARS)
@@ -124,7 +124,7 @@ def read_budgets(reading: Reading, sums: list[Sum], rent: str, is_buying: bool) 
     """Of several for one measure, the last one stands, as people change their minds while they write."""
     clauses = [budget_clause(one.quantity, rent, is_buying) for one in sums]
     ranked = sorted(zip(clauses, sums, strict=True), key=lambda pair: min(pair[1].odds.get("budget", 0), 0.5))
-    likeliest = {clause.partition(" ")[0]: one for clause, one in ranked}
+    standing = {clause.partition(" ")[0]: one for clause, one in ranked}
     for clause, one in zip(clauses, sums, strict=True):
         span, odds = one.quantity.span, one.odds.get("budget", 0)
         pay = f"earns {one.yearly}"
@@ -136,14 +136,14 @@ def read_budgets(reading: Reading, sums: list[Sum], rent: str, is_buying: bool) 
             reading.warnings.append(
                 f"The table has no mortgage payments, so {span.words} is not applied. Give a price."
             )
-        elif clause and likeliest[clause.partition(" ")[0]] is one:
+        elif clause and standing[clause.partition(" ")[0]] is one:
             rival = max((share for role, share in one.odds.items() if role != "budget"), default=0)
             choices = [
                 (Choice(f"Yes, {subject.clauses[0]['text']}", [clause]), odds),
                 (Choice("No", []), rival),
             ]
             reading.weigh(f"Is {span.words} the most that you will pay?", subject, choices)
-        elif clause not in [clauses[sums.index(used)] for used in likeliest.values()] or not clause:
+        elif clause not in [clauses[sums.index(used)] for used in standing.values()] or not clause:
             reading.background.append(subject)
 
 
@@ -174,6 +174,10 @@ def read_pay(reading: Reading, sums: list[Sum], candidates: list[Places]) -> Non
             reading.background = [
                 x for x in reading.background if (x.text, x.quote) != (span.words, span.quote)
             ]
+
+
+def _budgets(earlier: Sequence[Limit]) -> list[float]:
+    return [limit.value for limit in earlier if limit.measure.startswith(("rent_", "home_value"))]
 
 
 def _incomes(sums: list[Sum]) -> list[Sum]:
