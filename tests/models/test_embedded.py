@@ -147,6 +147,36 @@ def test_calls_from_many_threads_share_one_copy(gguf):
     assert embedded._load.cache_info().misses == 1
 
 
+def test_conversations_that_take_turns_each_keep_a_slot(gguf, monkeypatch):
+    monkeypatch.setenv("THINKACT_SLOTS", "2")
+    model = load_model(f"local:{gguf}")
+    chats = [[("system", SYSTEM), ("user", f"Tell me of {place}. " * 20)] for place in ("Peru", "Mali")]
+    for chat in chats:
+        chat += [("assistant", model.ask(chat, max_tokens=2).text), ("user", "Go on.")]
+    spent = [model.ask(chat, max_tokens=1).usage for chat in reversed(chats)]
+    assert all(usage["input_tokens"] - usage["cached_tokens"] < 25 for usage in spent)
+
+
+def test_calls_in_different_slots_run_together(gguf, monkeypatch):
+    monkeypatch.setenv("THINKACT_SLOTS", "2")
+    model, both = load_model(f"local:{gguf}"), threading.Barrier(2, timeout=60)
+
+    def capital(country):
+        question, waits = ("user", f"What is the capital of {country}?"), [both.wait]
+        return ask(model, question=question, on_text=lambda _: waits and waits.pop()()).text
+
+    with ThreadPoolExecutor() as pool:
+        france, italy = pool.map(capital, ["France", "Italy"])
+    assert "Paris" in france and "Rome" in italy
+
+
+@pytest.mark.parametrize("count", ["0", "33", "two", "1.5"])
+def test_a_count_of_slots_that_cannot_work_is_refused(monkeypatch, count):
+    monkeypatch.setenv("THINKACT_SLOTS", count)
+    with pytest.raises(InputError, match="THINKACT_SLOTS"):
+        load_model("local")
+
+
 def test_it_listens_on_loopback_and_wants_its_key(model):
     address = model._loaded[0]._server.listening_address
     assert address.startswith("http://127.0.0.1:")

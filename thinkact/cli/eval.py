@@ -45,7 +45,7 @@ def register(commands: Any) -> None:
     add("--rounds", type=count, default=3, metavar="N", help="for methods that reflect (default: 3)")
     add("--max-steps", type=count, metavar="N", help="model calls for one question")
     add("--context-window", type=count, metavar="N", help="the model's, in tokens, if it is not known")
-    add("--concurrency", type=count, metavar="N", help="episodes at once (default: 4; local: 1)")
+    add("--concurrency", type=count, metavar="N", help="episodes at once (default: 4; local: its slots)")
     add("--current-prompt", action="store_true", help="redo episodes made before the prompt was reworded")
     add("--export", type=Path, metavar="FILE", help="write the successful episodes as chat JSON Lines")
     parser.set_defaults(run=run)

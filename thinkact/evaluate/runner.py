@@ -90,7 +90,7 @@ class Evaluation:
         """The items' outcomes, in order. `others` are other methods' outcomes on the same items."""
         self.check(method)
         keys = _keys(items)
-        concurrency = concurrency or (1 if self.model.embedded else CONCURRENCY)
+        concurrency = concurrency or (self.model.slots if self.model.embedded else CONCURRENCY)
 
         def attempt(index: int) -> ScoredEpisode:
             solved = {name: _result(outcomes[index]) for name, outcomes in (others or {}).items()}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from multiprocessing.pool import ThreadPool
 
 from thinkact import Result
 from thinkact.core.steps import add_usage
@@ -16,7 +17,8 @@ TEMPERATURE = 0.7
 def cot_sc(problem: Assignment) -> Result:
     """The most common of several sampled chains of thought. A tie goes to the answer that came first."""
     task = without_tools(problem.task)
-    samples = [problem.ask(task, temperature=TEMPERATURE) for _ in range(problem.samples)]
+    with ThreadPool(problem.model.slots) as pool:
+        samples = pool.map(lambda _: problem.ask(task, temperature=TEMPERATURE), range(problem.samples), 1)
     voters = [sample for sample in samples if sample.status == "answered"]
     votes = Counter(canonical(voter.answer) for voter in voters)
     winner = max(voters, key=lambda voter: votes[canonical(voter.answer)], default=samples[0])

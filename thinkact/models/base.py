@@ -34,13 +34,15 @@ class Reply:
 @dataclass(frozen=True)
 class Verdict:
     odds: dict[str, float]
-    """The likeliest label first, with its probability, and then any others whose probability is known."""
+    """Each label's probability, the likeliest first."""
     usage: Usage
 
 
 class Model(ABC):
     embedded: bool = False
     """It runs in this process: it obeys a grammar, and is small enough to need guidance."""
+    slots: int = 1
+    """How many calls an embedded model runs in one batch."""
 
     @property
     @abstractmethod

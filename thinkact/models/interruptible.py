@@ -38,9 +38,10 @@ def interruptible(model: Model) -> Iterator[Model]:
 
 class _Abandoning(Model):
     def __init__(self, model: Model, pressed: Future[Reply]) -> None:
-        self._model, self._pressed, self.embedded = model, pressed, model.embedded
+        self._model, self._pressed = model, pressed
+        self.embedded, self.slots = model.embedded, model.slots
         # Calls to the embedded model queue here, where they can still be called off.
-        self._turn = threading.Lock() if model.embedded else nullcontext()
+        self._turn = threading.Semaphore(model.slots) if model.embedded else nullcontext()
 
     @property
     def window(self) -> int:

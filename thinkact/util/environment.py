@@ -7,11 +7,19 @@ import platformdirs
 
 from thinkact.errors import InputError
 
+MAX_SLOTS = 32
 _ON, _OFF = ("1", "true", "yes", "on"), ("", "0", "false", "no", "off")
 
 
 def default_model() -> str:
     return os.environ.get("THINKACT_MODEL", "").strip() or "local"
+
+
+def embedded_slots() -> int:
+    value = os.environ.get("THINKACT_SLOTS", "").strip() or "1"
+    if value not in map(str, range(1, MAX_SLOTS + 1)):
+        raise InputError(f"THINKACT_SLOTS should be a whole number from 1 to {MAX_SLOTS}, not {value!r:.40}.")
+    return int(value)
 
 
 def is_offline() -> bool:

@@ -12,7 +12,7 @@ Tokens = tuple[int, ...]
 
 
 def label_odds(
-    runtime: Runtime, prompt: list[int], labels: Sequence[str]
+    runtime: Runtime, slot: int, prompt: list[int], labels: Sequence[str]
 ) -> tuple[dict[str, float], list[Any]]:
     """A best-first search over the labels' tokens. Also gives the runtime's record of each pass."""
     branches = [(-1.0, [(_tokens(runtime, label), label) for label in labels])]
@@ -26,17 +26,20 @@ def label_odds(
         forks: dict[int, list[tuple[Tokens, str]]] = {}
         for tokens, label in group:
             forks.setdefault(tokens[len(shared)], []).append((tokens, label))
-        passes.append(_next_token(runtime, [*prompt, *shared], list(forks)))
+        passes.append(_next_token(runtime, slot, [*prompt, *shared], list(forks)))
         for token in passes[-1]["completion_probabilities"][0]["top_probs"]:
             heapq.heappush(branches, (odds * token["prob"], forks[token["id"]]))
-    return {group[0][1]: -odds for odds, group in sorted(branches) if len(group) == 1}, passes
+    # Labels that were not told apart share their odds.
+    shares = {label: -odds / len(group) for odds, group in branches for _, label in group}
+    return dict(sorted(shares.items(), key=lambda pair: -pair[1])), passes
 
 
-def _next_token(runtime: Runtime, prompt: list[int], allowed: list[int]) -> Any:
+def _next_token(runtime: Runtime, slot: int, prompt: list[int], allowed: list[int]) -> Any:
     # An equal bias on the allowed tokens leaves the odds among them as they were.
     return runtime.post(
         "/completion",
         prompt=prompt,
+        id_slot=slot,
         n_predict=1,
         logit_bias=[[token, 100] for token in allowed],
         samplers=["top_k"],

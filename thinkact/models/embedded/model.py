@@ -14,9 +14,10 @@ from thinkact.core.grammar import Grammar, Piece
 from thinkact.core.steps import usage
 from thinkact.errors import ModelError, PromptTooLongError, UnavailableError
 from thinkact.models.base import Message, Model, Reply, Verdict
+from thinkact.models.embedded.slots import Slots
 from thinkact.models.embedded.weights import Weights, find_weights
 from thinkact.util.background import raise_if_cancelled
-from thinkact.util.environment import cache_folder
+from thinkact.util.environment import cache_folder, embedded_slots
 from thinkact.util.text import printable
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ CHOICES = (
 WINDOW = 8192
 MAX_TOKENS = 1024
 
-_queue = threading.Lock()  # One call already uses every core.
+_loading = threading.Lock()
 
 
 class EmbeddedModel(Model):
@@ -44,14 +45,16 @@ class EmbeddedModel(Model):
 
     def __init__(self, name: str = "") -> None:
         self._weights = find_weights(name) if name else None
+        self.slots = embedded_slots()
 
     @property
     def window(self) -> int:
         return WINDOW
 
     @cached_property
-    def _loaded(self) -> "tuple[Runtime, Prefixes]":
-        return _load(self._weights or _default_weights())
+    def _loaded(self) -> "tuple[Runtime, Prefixes, Slots]":
+        with _loading:
+            return _load(self._weights or _default_weights())
 
     def ask(
         self,
@@ -65,9 +68,9 @@ class EmbeddedModel(Model):
     ) -> Reply:
         turns = [{"role": role, "content": _as_text(text)} for role, text in messages]
         pieces = [Piece("", grammar or "")] if isinstance(grammar, str | None) else grammar
-        with _queue:
-            raise_if_cancelled()
-            runtime, prefixes = self._loaded
+        raise_if_cancelled()
+        runtime, prefixes, slots = self._loaded
+        with slots.taken(messages) as slot:
             started = time.monotonic()
             prompt = runtime.prompt(turns)
             if (size := len(runtime.tokens(prompt))) >= WINDOW:  # The runtime would first read the prefix.
@@ -75,10 +78,10 @@ class EmbeddedModel(Model):
                     f"The prompt has {size:,} tokens, and the embedded model's window is {WINDOW:,}."
                 )
             read = prefixes.prepare(
-                prefixes.system_tokens(turns[0]["content"]) if turns[0]["role"] == "system" else []
+                slot, prefixes.system_tokens(turns[0]["content"]) if turns[0]["role"] == "system" else []
             )
             text, completions = _write(
-                runtime, prompt, pieces, temperature or 0, max_tokens or MAX_TOKENS, on_text
+                runtime, slot.id, prompt, pieces, temperature or 0, max_tokens or MAX_TOKENS, on_text
             )
             written = len(runtime.tokens(prompt + _as_text(text))) - size
         cached = max(0, min(size, completions[0]["timings"]["cache_n"]) - read) if completions else 0
@@ -88,15 +91,15 @@ class EmbeddedModel(Model):
     def classify(self, instruction: str, examples: str, text: str, labels: Sequence[str]) -> Verdict:
         from thinkact.models.embedded.labels import label_odds
 
-        with _queue:
-            raise_if_cancelled()
-            runtime, prefixes = self._loaded
+        raise_if_cancelled()
+        runtime, prefixes, slots = self._loaded
+        with slots.taken([("user", instruction)]) as slot:
             started = time.monotonic()
             # The examples begin the model's own reply, so that a question costs no tokens of chat format.
             fixed = runtime.tokens(runtime.prompt([{"role": "user", "content": instruction}]) + examples)
             prompt = [*fixed, *runtime.tokens(_as_text(text), is_start=False)]
-            read = prefixes.prepare(fixed)
-            odds, passes = label_odds(runtime, prompt, labels)
+            read = prefixes.prepare(slot, fixed)
+            odds, passes = label_odds(runtime, slot.id, prompt, labels)
         read += sum(done["timings"]["prompt_n"] for done in passes)
         size = max(len(prompt), read)
         return Verdict(odds, usage(1, size, len(passes), size - read, time.monotonic() - started))
@@ -114,6 +117,7 @@ def is_loaded() -> bool:
 
 def _write(
     runtime: "Runtime",
+    slot: int,
     prompt: str,
     pieces: Sequence[Piece],
     temperature: float,
@@ -129,6 +133,7 @@ def _write(
         for done in runtime.events(
             "/completion",
             prompt=runtime.tokens(prompt + _as_text(text)),
+            id_slot=slot,
             grammar=piece.grammar,
             temperature=temperature,
             seed=random.SystemRandom().getrandbits(31),
@@ -152,15 +157,15 @@ def _as_text(text: str) -> str:
 
 
 @cache
-def _load(weights: Weights) -> "tuple[Runtime, Prefixes]":
+def _load(weights: Weights) -> "tuple[Runtime, Prefixes, Slots]":
     from thinkact.models.embedded.prefixes import Prefixes
     from thinkact.models.embedded.runtime import Runtime
 
     path, folder = weights.fetch(), cache_folder() / "prefixes"
     with suppress(OSError):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    runtime = Runtime(path, WINDOW, folder)
-    return runtime, Prefixes(runtime, path, folder)
+    runtime = Runtime(path, WINDOW, folder, embedded_slots())
+    return runtime, Prefixes(runtime, path, folder), Slots(runtime.slots)
 
 
 @cache

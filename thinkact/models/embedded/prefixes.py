@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import os
+import threading
 from contextlib import suppress
 from importlib.metadata import version
 from itertools import takewhile
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from thinkact.errors import ModelError
 from thinkact.models.embedded.runtime import Runtime
+from thinkact.models.embedded.slots import Slot
 
 log = logging.getLogger("thinkact")
 
@@ -26,23 +28,23 @@ class Prefixes:
     def __init__(self, runtime: Runtime, weights: Path, folder: Path) -> None:
         self._runtime, self._folder = runtime, folder
         file = weights.stat()
-        self._identity = (FORMAT, version("xllamacpp"), str(weights), file.st_size, file.st_mtime_ns)
-        self._current: list[int] | None = None
+        build = (FORMAT, version("xllamacpp"), runtime.slots)  # A state loads only among as many slots.
+        self._identity = (*build, str(weights), file.st_size, file.st_mtime_ns)
+        self._turn = threading.Lock()  # so that one slot reads a new prefix, and the others load it
 
-    def prepare(self, tokens: list[int]) -> int:
-        """Bring the runtime to the end of these fixed tokens. Returns how many it had to read."""
-        if tokens == self._current:
+    def prepare(self, slot: Slot, tokens: list[int]) -> int:
+        """Bring the slot to the end of these fixed tokens. Returns how many it had to read."""
+        if tokens == slot.prefix:
             return 0
-        self._current, read = None, 0
+        slot.prefix, read = None, 0
         if len(tokens) >= SHORTEST:
             name = hashlib.sha256(repr((self._identity, tokens)).encode()).hexdigest()[:32]
             file = self._folder / f"{name}.state"
-            if not self._restore(file):
-                if len(tokens) > LONG:
-                    log.warning("Reading %s tokens of instructions. This happens once.", f"{len(tokens):,}")
-                read = self._runtime.post("/completion", prompt=tokens, n_predict=0)["timings"]["prompt_n"]
-                self._save(file, len(tokens))
-        self._current = tokens
+            with self._turn:
+                if not self._restore(slot, file):
+                    read = self._read(slot, tokens)
+                    self._save(slot, file, len(tokens))
+        slot.prefix = tokens
         return read
 
     def system_tokens(self, system: str) -> list[int]:
@@ -53,21 +55,28 @@ class Prefixes:
             token for token, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))
         ]
 
-    def _restore(self, file: Path) -> bool:
+    def _read(self, slot: Slot, tokens: list[int]) -> int:
+        if len(tokens) > LONG:
+            log.warning("Reading %s tokens of instructions. This happens once.", f"{len(tokens):,}")
+        done = self._runtime.post("/completion", prompt=tokens, n_predict=0, id_slot=slot.id)
+        return int(done["timings"]["prompt_n"])
+
+    def _restore(self, slot: Slot, file: Path) -> bool:
         try:
             os.utime(file)  # the least recently used go first
-            self._runtime.post("/slots/0?action=restore", filename=file.name)
+            self._runtime.post(f"/slots/{slot.id}?action=restore", filename=file.name)
         except (OSError, ModelError):
             return False
         return True
 
-    def _save(self, file: Path, length: int) -> None:
+    def _save(self, slot: Slot, file: Path, length: int) -> None:
         """A full or read-only disk costs only speed."""
         partial = file.with_suffix(f".{os.getpid()}.partial")
         with suppress(OSError, ModelError):
             try:
                 # A longer state would hold the words of an earlier conversation.
-                if self._runtime.post("/slots/0?action=save", filename=partial.name)["n_saved"] == length:
+                saved = self._runtime.post(f"/slots/{slot.id}?action=save", filename=partial.name)
+                if saved["n_saved"] == length:
                     partial.replace(file)
             finally:
                 partial.unlink(missing_ok=True)

@@ -20,13 +20,13 @@ class Runtime:
     """Spoken to over loopback rather than called, because Python hears no Ctrl-C during a native call."""
 
     def __init__(
-        self, path: Path, window: int, state_folder: Path, threads: int = 0, **overrides: Any
+        self, path: Path, window: int, state_folder: Path, slots: int = 1, threads: int = 0, **overrides: Any
     ) -> None:
         # Threads that spin while they wait crawl once another program wants a core. Read on import.
         os.environ.setdefault("GOMP_SPINCOUNT", "1000")
         import xllamacpp  # type: ignore[import-untyped]
 
-        key = secrets.token_urlsafe()
+        self.slots, key = slots, secrets.token_urlsafe()
         params = xllamacpp.CommonParams()
         params.model.path = str(path)
         for cpu in (params.cpuparams, params.cpuparams_batch):
@@ -34,8 +34,8 @@ class Runtime:
             cpu.poll = 0  # the spinning of builds without OpenMP
         modes = xllamacpp.llama_load_mode
         settings = {
-            "n_ctx": window,
-            "n_parallel": 1,
+            "n_ctx": window * slots,
+            "n_parallel": slots,
             "n_batch": 64,  # A call can be abandoned only between batches.
             "flash_attn_type": xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED,
             "cache_type_k": xllamacpp.ggml_type.GGML_TYPE_Q8_0,
@@ -49,7 +49,7 @@ class Runtime:
             "port": 0,
             "api_keys": [key],
             "ui": False,
-            "n_threads_http": 2,
+            "n_threads_http": slots + 1,
         }
         for name, value in (settings | overrides).items():
             setattr(params, name, value)
@@ -89,9 +89,9 @@ class Runtime:
         except httpx.HTTPError as error:
             raise ModelError(f"The embedded model stopped answering: {one_line(error)}.") from error
 
-    def prompt(self, messages: list[dict[str, str]]) -> str:
+    def prompt(self, messages: list[dict[str, str]], **variables: Any) -> str:
         """The messages in the model's own chat format, up to where its reply begins."""
-        options = {"enable_thinking": False}
+        options = {"enable_thinking": False, **variables}
         prompt = self.post("/apply-template", messages=messages, chat_template_kwargs=options)["prompt"]
         # Some templates begin with the date, which would spoil every saved prefix each night.
         return re.sub(r"(?s)\A(.{,200}?)Today Date: [^\n]*\n", r"\1", prompt)
