@@ -47,3 +47,12 @@ def test_only_an_echo_of_the_question_is_trimmed(question, answer, trimmed):
 def test_a_model_that_insists_is_believed():
     result = Agent(Scripted(finish("NO")), task=qa_task()).ask("What is Norway's country code?")
     assert (result.answer, result.status, result.usage["model_calls"]) == ("NO", "answered", 2)
+
+
+def test_the_embedded_model_mends_a_sentence_only_with_a_phrase_of_it():
+    sentence = "Bath was founded earlier."
+    steps = Agent(Scripted(finish(sentence)), task=qa_task()).ask("Which is older, Ely or Bath?").trajectory
+    told = 1 + [step["content"] for step in steps].index(NOT_A_SENTENCE)
+    [free], [held] = (qa_task().moves(Episode("Which?", trajectory=steps[:n])) for n in (0, told))
+    assert not free.choices
+    assert held.choices == ["Bath", "founded", "founded earlier", "earlier"]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from thinkact.core.grammar import AllowedAction
 from thinkact.core.steps import FINISH, observed
 from thinkact.core.task import Episode, Task
-from thinkact.tasks.short_answers import check_form, present_short
+from thinkact.tasks.short_answers import check_form, phrases_of_rejected, present_short
 from thinkact.tools.base import Tool
 from thinkact.tools.library.pages import suggested_titles
 
@@ -51,7 +51,8 @@ def short_moves(
             for tool in tools
             if tool.name not in barred
         ]
-        return [*allowed, AllowedAction(FINISH, answers, length=SHORT)]
+        # Nor does it shorten a sentence when asked to: it says it again.
+        return [*allowed, AllowedAction(FINISH, answers or phrases_of_rejected(episode), length=SHORT)]
 
     return moves
 

@@ -1,7 +1,7 @@
 """The form of a short answer: a few words, and yes or no only where the question asks for that."""
 
 import re
-from itertools import dropwhile
+from itertools import combinations, dropwhile
 
 from thinkact.core.steps import is_finish
 from thinkact.core.task import Answer, Episode
@@ -57,6 +57,16 @@ def without_echo(answer: str, question: str) -> str:
         if is_echo(after) and not is_echo(before):  # Ames was the builder of the mill.
             return before
     return answer
+
+
+def phrases_of_rejected(episode: Episode) -> list[str]:
+    """If the last answer was sent back as a sentence, each run of its words that is not one."""
+    steps = episode.trajectory
+    if not steps or steps[-1]["content"] != NOT_A_SENTENCE:
+        return []
+    words = next(filter(is_finish, reversed(steps)))["argument"].rstrip(". ").split()
+    runs = (words[start:end] for start, end in combinations(range(len(words) + 1), 2))
+    return [" ".join(run) for run in runs if not set(run) & set(_VERBS.split("|"))]
 
 
 def _wants_a_thing(question: str) -> bool:

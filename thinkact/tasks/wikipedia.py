@@ -15,8 +15,8 @@ WIKIPEDIA_ROLE = (
 WIKIPEDIA_EXAMPLE = """\
 Question: Who designed the lighthouse that now stands on Plymouth Hoe?
 Thought: I need the lighthouse's name first.
-Action: Search[Plymouth Hoe lighthouse]
-Observation: Could not find one page for [Plymouth Hoe lighthouse]. Similar: [Smeaton's Tower], [Plymouth].
+Action: Search[lighthouse on Plymouth Hoe]
+Observation: Could not find one page for [lighthouse on Plymouth Hoe]. Similar: [Smeaton's Tower].
 Thought: Smeaton's Tower looks like it.
 Action: Search[Smeaton's Tower]
 Observation: Smeaton's Tower: The tower is a former lighthouse, rebuilt as a memorial on Plymouth Hoe.

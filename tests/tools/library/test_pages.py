@@ -109,3 +109,11 @@ def test_text_without_full_stops_is_cut_and_none_is_lost():
     pieces = split_sentences(text)
     assert max(map(len, pieces)) <= 700
     assert "".join(pieces).replace(" ", "") == text.replace(" ", "")
+
+
+def test_a_search_that_begins_with_a_title_opens_that_page_once():
+    (search, _), state = tools(), {}
+    first, second = (search(f"Harrow Mill {word}", state) for word in ("height", "owner"))
+    assert first.text.startswith("There is no page [Harrow Mill height]. Also similar: [Harrow (tool)].")
+    assert "Harrow Mill: It is a mill." in first.text and first.sources[0]["title"] == "Harrow Mill"
+    assert "Similar: [Harrow Mill]" in second.text and not second.sources

@@ -58,13 +58,18 @@ def page_tools(library: Library) -> list[Tool]:
         return _opened(page, state)
 
     def missed(query: str, matches: Sequence[Match], state: dict[str, Any]) -> ToolResult:
-        """The same list twice would tell nothing, so a search that missed before opens a page from it."""
+        """A list costs a step, so a page is opened if the search begins with its title, or missed before."""
         words, misses = fold(_bare(query)), state.setdefault("missed", [])
+        unread = [match.title for match in matches if match.title not in state.get("opened", ())]
+        named = [title for title in unread if f"{_plain(query)} ".startswith(f"{_plain(title)} ")]
+        if named and (page := library.open(max(named, key=len))):  # "Plymouth Hoe lighthouse"
+            others = ", ".join(f"[{match.title}]" for match in matches if match.title != page.title)
+            similar = f" Also similar: {others}." * bool(others)
+            return _opened(page, state, f"There is no page [{query}].{similar} The page that it names:\n")
         if words not in misses:
             misses.append(words)
             return _suggestions(query, matches)
-        unread = (library.open(m.title) for m in matches if m.title not in state.get("opened", ()))
-        if page := next(filter(None, unread), None):
+        if page := next(filter(None, map(library.open, unread)), None):
             return _opened(page, state, f"There is still no page [{query}]. The nearest that is unread:\n")
         return _suggestions(query, matches)
 
@@ -141,6 +146,10 @@ def _bare(text: str) -> str:
     """Without the quotes or brackets that models put around a name."""
     text = text.strip()
     return text[1:-1] if len(text) > 2 and text[0] + text[-1] in ('""', "''", "“”", "[]") else text
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.findall(r"\w+", fold(text)))
 
 
 def fold(text: str) -> str:
