@@ -1,64 +1,37 @@
-"""Every contestant on one embedded model, with the evaluator's HotpotQA sample, tools and scorer."""
+"""`thinkact eval` with two more methods, `create_agent` and `smolagents`, on the embedded model.
 
-import json
-import random
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
-from statistics import fmean
+python -m benchmarks.peers.hotpotqa --data FILE --method react --method create_agent --method smolagents
+
+The peers get the task's role, tools, limit and worked examples, and their answers are trimmed as its are.
+"""
+
+import re
+import sys
+from functools import partial
 from typing import Any
 
-from benchmarks.peers.contestants import NAMES, Tools, contestant
-from benchmarks.peers.server import Json, RefusalError, serving
-from thinkact import Agent, ModelError, ToolError
-from thinkact.evaluate.base import Item
-from thinkact.evaluate.datasets.hotpotqa.benchmark import load, normalize, overlap
+from langgraph.errors import GraphRecursionError
+
+from benchmarks.peers.contestants import Tools, contestant
+from benchmarks.peers.script import ANSWERING_TOOLS, Reply
+from benchmarks.peers.server import Json, completion, serving
+from benchmarks.peers.tool_calling import complete, written_call
+from thinkact import Result, Task, ToolError
+from thinkact.cli.main import main
+from thinkact.core.steps import add_usage
 from thinkact.evaluate.datasets.hotpotqa.task import MAX_ACTIONS
-from thinkact.models import Message, Reply
-from thinkact.models.embedded.model import EmbeddedModel
+from thinkact.methods import METHODS
+from thinkact.methods.base import Assignment
+from thinkact.tasks.short_answers import without_echo
 
-REPLY_TOKENS = 200
-
-
-class MeteredModel(EmbeddedModel):
-    """Counts a question's calls and the CPU seconds in them, and refuses calls past the cap."""
-
-    calls, seconds, cap = 0, 0.0, 0.0
-
-    def ask(self, messages: Sequence[Message], **options: Any) -> Reply:
-        with self._metered(messages[0][1]):
-            return super().ask(messages, **options | {"max_tokens": REPLY_TOKENS})
-
-    def complete(self, request: Json) -> Json:
-        """A peer's request, passed to llama.cpp's own OpenAI endpoint."""
-        system = request["messages"][0]["content"]
-        with self._metered(system if isinstance(system, str) else system[0]["text"]):
-            settings = {"temperature": 0, "max_tokens": REPLY_TOKENS}
-            try:
-                return self._loaded[0].post("/v1/chat/completions", **request | settings)
-            except ModelError as error:
-                raise RefusalError(400, "runtime", str(error)) from error
-
-    @contextmanager
-    def _metered(self, system: str) -> Iterator[None]:
-        if self.seconds > self.cap:
-            raise RefusalError(400, "out_of_time", "This question's time is up.")
-        self._loaded[1].prepare(system)  # Everyone's system prompt is read once, off the clock.
-        started = time.process_time()
-        try:
-            yield
-        finally:
-            self.calls += 1
-            self.seconds += time.process_time() - started
+PEERS = ("create_agent", "smolagents")
 
 
-def as_functions(item: Item, used: list[str]) -> Tools:
+def as_functions(task: Task) -> Tools:
     """The task's tools, with the state and the errors that thinkact's loop would handle."""
-    tools, state = {tool.name: tool for tool in item.task.tools}, {}
+    tools, state = {tool.name: tool for tool in task.tools}, {}
 
     def run(name: str, argument: str) -> str:
-        used.append(argument)
         try:
             return tools[name].run(argument, state).text
         except ToolError as error:
@@ -83,68 +56,52 @@ def as_functions(item: Item, used: list[str]) -> Tools:
     return [search, lookup]
 
 
-def attempt(name: str, item: Item, model: MeteredModel, url: str) -> Json:
-    model.calls, model.seconds = 0, 0.0
-    answer, error, used = "", "", []
-    try:
-        if name == "thinkact":
-            for step in Agent(model, task=item.task).stream(item.question):
-                used += [step["argument"]] if step.get("name") in ("Search", "Lookup") else []
-            answer = step["content"]
-        else:
-            peer = contestant(name)
-            ask = peer.build(
-                peer.served(url, "local"), as_functions(item, used), item.task.role, MAX_ACTIONS + 1
-            )
-            answer = ask(item.question)
-    except Exception as failure:
-        error = repr(failure)[:300]
-    late = model.seconds > model.cap
-    return {
-        **overlap("" if late else answer, item.gold, normalize),
-        "answer": answer,
-        "error": error,
-        "crashed": bool(error) and not late,
-        "late": late,
-        "searched": bool(used),
-        "calls": model.calls,
-        "seconds": model.seconds,
-    }
+def example_turns(task: Task, peer: str) -> list[Json]:
+    """The worked examples as earlier turns. In a system prompt, the model only goes on with them."""
+    turns = []
+    for line in "\n".join(task.examples).splitlines():
+        if action := re.fullmatch(r"Action: (\w+)\[(.*)\]", line):
+            name, text = action[1].lower(), action[2]
+            if name != "finish":
+                text = written_call(name, {"entity" if name == "search" else "text": text})
+            elif peer in ANSWERING_TOOLS:
+                text = written_call(ANSWERING_TOOLS[peer], {"answer": text})
+            turns.append({"role": "assistant", "content": text})
+        elif not line.startswith("Thought: "):
+            turns.append({"role": "user", "content": line.removeprefix("Observation: ")})
+    return turns
 
 
-def measure(data: Path, model_name: str, questions: int, cap: float, log: Path) -> dict[str, dict[str, str]]:
-    """Each attempt is logged as it ends, and a later run with the same settings goes on from there."""
-    items = load(data)
-    random.Random(0).shuffle(items)  # as `thinkact eval --seed 0` does
-    model = MeteredModel(model_name)
-    model.cap = cap
-    log.touch()
-    saved = {tuple(row["key"]): row for row in map(json.loads, log.read_text().splitlines())}
-    rows: dict[str, list[Json]] = {name: [] for name in NAMES}
-    with serving(model.complete) as url, log.open("a") as file:
-        for item in items[:questions]:
-            for name in NAMES:
-                key = (name, item.question, model_name, cap)
-                if key not in saved:
-                    saved[key] = {"key": key, "gold": item.gold, **attempt(name, item, model, url)}
-                    print(json.dumps(saved[key]), file=file, flush=True)
-                rows[name].append(saved[key])
-    return {name: _summary(rows[name]) for name in NAMES}
+def attempt(name: str, problem: Assignment) -> Result:
+    replies, spent, peer = [], [], contestant(name)
+
+    def respond(request: Json) -> Json:
+        message, cost = complete(problem.model, request, example_turns(problem.task, name))
+        replies.append(message)
+        spent.append(cost)
+        choice = {
+            "index": 0,
+            "message": message,
+            "finish_reason": "tool_calls" if "tool_calls" in message else "stop",
+        }
+        return completion(Reply("")) | {"choices": [choice]}
+
+    with serving(respond) as url:
+        tools, told = (
+            as_functions(problem.task),
+            f"{problem.task.role} Find the facts with the tools before you answer.",
+        )
+        ask = peer.build(peer.served(url, "local"), tools, told, MAX_ACTIONS + 1)
+        try:
+            answer, status = without_echo(ask(f"Question: {problem.question}"), problem.question), "answered"
+        except GraphRecursionError:
+            answer, status = "", "step_limit"
+    details: dict[str, Any] = {"replies": replies}
+    return Result(answer, status, [], [], add_usage(*spent), details, thread="")
 
 
-def _summary(rows: list[Json]) -> dict[str, str]:
-    def count(key: str) -> str:
-        return f"{sum(row[key] for row in rows):.0f} of {len(rows)}"
+create_agent, smolagents = (partial(attempt, name) for name in PEERS)
 
-    def mean(key: str) -> float:
-        return fmean(row[key] for row in rows)
-
-    return {
-        "Exact match": count("exact_match"),
-        "F1": f"{mean('f1'):.2f}",
-        "Used a tool": count("searched"),
-        "Crashed": count("crashed"),
-        "Out of time": count("late"),
-        "Model calls a question": f"{mean('calls'):.1f}",
-        "Model's CPU seconds a question": f"{mean('seconds'):.1f}",
-    }
+if __name__ == "__main__":
+    METHODS.update({name: f"benchmarks.peers.hotpotqa:{name}" for name in PEERS})
+    sys.exit(main(["eval", "hotpotqa", *sys.argv[1:]]))
