@@ -47,6 +47,10 @@ def passes(words, query=TWO):
         "Pittsburgh wins. Raleigh misses it by just $451 a month.",
         "Pittsburgh cuesta unos $1,300: $451 menos que Raleigh.",
         "Pittsburgh suits those 65 or older, and US 19 runs through it.",
+        "Pittsburgh ahorra $451 menos que Raleigh, o unos $5,400 de ahorro al año.",
+        "Pittsburgh is best. Raleigh homes cost 1,9 times as much.",
+        "Pittsburgh wins. A 20% down payment would be $37,800 in Pittsburgh and $70,200 in Raleigh.",
+        "Pittsburgh wins, though Texas has no state income tax.",
         "Pittsburgh is not the warmest. Raleigh is the warmest.",
     ],
 )
@@ -58,6 +62,8 @@ def test_honest_figures_pass(words):
     "words",
     [
         "Pittsburgh costs $1,750.",
+        "Pittsburgh wins. A 20% down payment would be $47,800 in Pittsburgh.",
+        "Pittsburgh wins. North Carolina has no state income tax.",
         "Pittsburgh costs $1,300.",
         "Pittsburgh costs $1k.",
         "Pittsburgh costs about $1,100.",
@@ -130,6 +136,15 @@ def test_what_nothing_supports_is_marked_as_opinion():
         QUESTION
     )
     assert result.details["opinions"] == [opinion] and f"low rent. {opinion}†" in result.answer
+
+
+def test_sympathy_advice_and_tested_claims_are_no_opinions():
+    words = (
+        "Pittsburgh is the cheapest option going. I'm sorry about your flooded house. "
+        "If gentle weather matters above everything, choose Raleigh."
+    )
+    result = Agent(Scripted(act(f"Cities[{TWO}]"), finish(words))).ask(QUESTION)
+    assert (result.details["words"], result.details["opinions"]) == (words, [])
 
 
 def test_a_new_pick_may_be_set_against_the_last():

@@ -32,6 +32,8 @@ def read_quoted(text: str, said: Sequence[str], earlier: Mapping[str, str]) -> R
         for wish in wishes_of(query):
             limit = limits.get(wish["clause"])
             source = quote or earlier.get(wish["clause"]) or _source(limit, quantities, mentions)
+            if wish["clause"].startswith("compare "):
+                source = source or next((m.span.quote for m in mentions if _names(m) & {*query.compare}), "")
             if source or not limit or wish["clause"] in earlier:
                 reading.add(wish["clause"], source)
             else:
@@ -108,4 +110,5 @@ def _unused(reading: Reading, sums: list[Quantity], mentions: list[Mention]) -> 
 def _places_in(query: Query) -> set[str | None]:
     listed = (name for limit in query.limits if limit.measure in CATEGORIES for name in limit.value)
     yardsticks = (limit.of_city for limit in query.limits)
-    return {*listed, *yardsticks, *query.compare, *query.like, *map(place_in, query.measures)}
+    offers_in = (earning.city for earning in query.earns)
+    return {*listed, *yardsticks, *query.compare, *query.like, *offers_in, *map(place_in, query.measures)}

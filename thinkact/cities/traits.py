@@ -47,7 +47,7 @@ TRAITS = {
     ),
     "household_income": Trait("low incomes", "high incomes", "{} a household", "high"),
     "poverty_percent": Trait("little poverty", "high poverty", "{} of people", "low", warn=True, middle=13),
-    "weekly_wage": Trait("low pay", "good pay", "{} a week", "high", warn=True),
+    "weekly_wage": Trait("low pay", "good pay", "the local average is {} a week", "high", warn=True),
     "job_growth_percent": Trait("slow job growth", "job growth", "{} in a year", "high"),
     "taxes_wages": Trait("no state tax on wages", "a state tax on wages", "", "low"),
     "sales_tax_percent": Trait("low sales tax", "high sales tax", "the state's is {}", "low"),

@@ -66,12 +66,11 @@ def _advice(words: Words, reading: Reading, episode: Episode, offline: bool, not
     rows = offered(words, found) if found.matches else []
     details = details_of(found, reading, rows, is_whole=bool(words.names))
     findings = [] if cited else _findings(episode, found)
-    found_on_web = [seen["content"] for _, seen in steps_of("search", episode)]
     from_table = [" ".join(map(str, reason.values())) for reason in details["reasons"]] + [
         r["label"] for r in details["table"]
     ]
     details["words"], details["findings"] = words.text, findings
-    details["opinions"] = opinions(words.text, [*from_table, *found_on_web]) if found.matches else []
+    details["opinions"] = opinions(words.text, [*from_table, *observations(episode)]) if found.matches else []
     details["warnings"] += _research_warnings(found.query, episode, offline) if found.matches else []
     is_padded = rows and not words.names and not found.query.compare and len(details["cities"]) > len(rows)
     details["notes"] += [*notes, *["The alternatives are the table's next best."] * bool(is_padded)]

@@ -8,7 +8,7 @@ from thinkact.advisor.units import DEGREES, DOLLARS, NO_UNIT, SCALES, UNITS, Uni
 
 _AMOUNT = re.compile(
     r"(?P<minus>(?<![\w°])[-−](?=[\d.]+ ?°))?(?P<dollar>\$)?"
-    r"(?P<digits>\d+(?:,\d{3})*(?:\.(?P<decimals>\d+))?)"
+    r"(?P<digits>\d+(?:,\d{3})*(?:(?:\.|,(?=\d\d?\b))(?P<decimals>\d+))?)"  # "1,6 veces"
     r"(?P<scale>(?: ?(?:k|thousand|million)|(?(dollar)m|(?-i:M)))\b)?"  # "900m" is metres
     rf"(?:[ -]?(?P<unit>{'|'.join(UNITS)})(?!\w))?",
     re.I,
@@ -46,7 +46,7 @@ class Amount:
 def amounts(text: str) -> Iterator[Amount]:
     for match in _AMOUNT.finditer(text):
         scale = SCALES.get((match["scale"] or "").strip().lower(), 1)
-        size = float(match["digits"].replace(",", "")) * scale
+        size = float(re.sub(r",(?=\d{3})", "", match["digits"]).replace(",", ".")) * scale
         value = -size if match["minus"] else size
         # Half of the last digit, though "2k" does not stretch to 1,600.
         slack = min(0.5 * scale / 10 ** min(len(match["decimals"] or ""), 9), max(0.5, 0.03 * size))

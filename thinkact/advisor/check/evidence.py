@@ -10,9 +10,8 @@ from thinkact.advisor.check.claims import Claim, claims
 from thinkact.advisor.units import DOLLARS, NO_UNIT, PERCENT, TIMES
 
 _LINK = re.compile(r"(?:\b[a-z]+://|\bwww\.)[^\s<>\"\]]+|(?<=\]\()[^\s<>\"\]]+", re.I)
-_YEARLY = re.compile(r" ?(\w+ )?((a|per|each|every|/) ?(year|yr)|annually|yearly)")
-_MONTHLY = re.compile(r" ?((a|per|each|every|/) ?(month|mo)|monthly)")
-# "30% of your pay is $1,700" takes a share, and claims only the result.
+_YEARLY = re.compile(r" ?(\w+ ){,2}((a|per|each|every|/|al|por) ?(year|yr|año)|annually|yearly)")
+_MONTHLY = re.compile(r" ?((a|per|each|every|/|al|por) ?(month|mo|mes)|monthly)")
 _PREMISE = re.compile(r" (rule|guideline)|[^.;]{,50}? (is|=|comes to|would be|allows) (about |roughly )?\$")
 _PARTS = {"half": 1 / 2, "halv": 1 / 2, "third": 1 / 3, "quarter": 1 / 4}
 MAX_OPERANDS = 40
@@ -47,6 +46,7 @@ def check_figures(words: str, evidence: Evidence) -> list[tuple[str, str]]:
             *seen,
             *_worked_out(claim, evidence.table, own[-MAX_OPERANDS:]),
             *_from_their_own(own[-MAX_OPERANDS:], shares, claim),
+            *_shares_of_the_table(claim, evidence.table),
             *_gaps_between(quoted[:MAX_OPERANDS], claim),
         ]
         if (value := _support(claim, values, sums)) is None:
@@ -75,8 +75,18 @@ def _from_their_own(own: list[Amount], shares: list[float], claim: Claim) -> Ite
         yield from (value * 2080 for value in sums if value < 200)  # an hourly wage
     elif claim.amount.unit == PERCENT:
         yield from (100 * a * months / b for a, b in permutations(sums, 2) for months in (1, 12) if b)
-        if _PREMISE.match(claim.after):
-            yield claim.amount.value
+
+
+def _shares_of_the_table(claim: Claim, table: Mapping[str, Sequence[str]]) -> Iterator[float]:
+    """ "A 20% down payment would be $37,800" supposes the share, and claims only the sum."""
+    supposed = [
+        x for x in amounts(claim.sentence) if x.unit == PERCENT and _PREMISE.match(claim.sentence, x.end)
+    ]
+    if claim.amount in supposed:
+        yield claim.amount.value
+    elif claim.amount.unit == DOLLARS:
+        cells = [cell for city in claim.owners for text in table[city] for cell in amounts(text)]
+        yield from (x.value * cell.value / 100 for x in supposed for cell in cells if cell.unit == DOLLARS)
 
 
 def _gaps_between(quoted: list[Amount], claim: Claim) -> list[float]:

@@ -9,8 +9,10 @@ from itertools import product
 from thinkact.advisor.check.claims import has_figure, sentences_of
 from thinkact.advisor.check.pick import named_cities
 from thinkact.advisor.ranking.shortlist import Shortlist
+from thinkact.advisor.reading.mentions import find_mentions
 from thinkact.cities.figures import about_the_same, column, figure, has_figures, measure_of, rank_among, shown
-from thinkact.cities.table import Row
+from thinkact.cities.states import STATES
+from thinkact.cities.table import Row, shipped_rows
 from thinkact.cities.traits import TRAITS
 
 Test = Callable[[Row], str | None]
@@ -43,7 +45,8 @@ _DENIED = re.compile(
     r"(?i)(\bnot|n't|\bwant|\bwanted|\bone of|\bamong|\bsecond|\bnext|\bthird|\bunlike\b.*)[ -](the )?$"
 )
 _TO_THE_PERSON = re.compile(
-    r"(?i)\W*(congrat|good luck|sorry|thank|tell me|let me|i hope|ojalá|que |¡|.*\?$)"
+    r"(?i)\W*(congrat|good luck|sorry|thank|tell me|let me|i\b|yes\b|if .*, (choose|pick|take|go)\b"
+    r"|ojalá|que |¡|.*\?$)"
 )
 _PLAIN_TRAITS = """january_mean_f july_mean_f precipitation_in summer_dew_point_f sunshine mountains_ft
     coast_miles commute_minutes violent_crime"""
@@ -52,7 +55,10 @@ _STEM = re.compile(r"\b[a-z]{4}")
 _FILLER = """suits with your that which there also such like offers including because many more best well this
     they their have from than would will pick choice city cities meets every limit wins while although though
     both about good great fits better alternative option only just within under month year most close
-    nearby"""
+    nearby very three four five these those other others keep leave after before budget"""
+_TESTED = re.compile(
+    rf"(?i)\b((most |more )(?:{'|'.join(_ADJECTIVES)})|(?:{'|'.join(_ADJECTIVES)})(est|er))\b{_OF_THE_CITY}"
+)
 
 
 def false_statements(text: str, found: Shortlist, offered: Sequence[Row]) -> Iterator[tuple[str, str]]:
@@ -76,7 +82,8 @@ def opinions(text: str, sources: Sequence[str]) -> list[str]:
     def is_supported(clause: str) -> bool:
         stems = _STEM.findall(clause.lower())
         missing = sum(stem not in known for stem in stems)
-        return has_figure(clause) or missing < 2 or missing <= (1 - SUPPORTED_SHARE) * len(stems)
+        is_checked = has_figure(clause) or bool(_TESTED.search(clause))
+        return is_checked or missing < 2 or missing <= (1 - SUPPORTED_SHARE) * len(stems)
 
     return [
         sentence.strip()
@@ -97,6 +104,13 @@ def _far_from(key: str, direction: str, row: Row) -> str | None:
     return f"{row['name']} does not have {trait}: its {label} is {shown(row, key)}."
 
 
+def _taxed(state: str | None, row: Row) -> str | None:
+    """Of the state that the sentence names, or else of the city's."""
+    state = state or row["state"]
+    is_taxed = any(city["taxes_wages"] for city in shipped_rows() if city["state"] == state)
+    return f"{STATES[state]} has a state tax on wages." if is_taxed else None
+
+
 def _tests(
     sentence: str, named: dict[int, Row], shown_rows: list[Row], asked: list[str]
 ) -> Iterator[tuple[int, Test]]:
@@ -107,10 +121,8 @@ def _tests(
         ):
             yield match.start(), partial(_far_from, key, direction)
     for match in _NO_TAX.finditer(sentence):
-        yield (
-            match.start(),
-            lambda row: f"{row['name']} has a state tax on wages." if row["taxes_wages"] else None,
-        )
+        states = [one.names[0] for one in find_mentions(sentence[: match.start()]) if one.kind == "state"]
+        yield match.start(), partial(_taxed, states[-1] if states else None)
     for stems, (keys, is_more) in _ADJECTIVES.items():
         for match in re.finditer(rf"(?i)\b(?:(?:{stems})est|most (?:{stems}))\b{_OF_THE_CITY}", sentence):
             yield (
@@ -123,7 +135,9 @@ def _tests(
             if rival := named.get(match.end()):
                 yield (
                     match.start(),
-                    partial(_outdone, [rival], _meant(keys, sentence, asked), is_more, match[0] + "it"),
+                    partial(
+                        _outdone, [rival], _meant(keys, sentence, asked), is_more, match[0] + rival["name"]
+                    ),
                 )
 
 

@@ -48,9 +48,7 @@ def check(argument: str, episode: Episode, offline: bool) -> str | None:
             return complaint
     complaints = list(dict.fromkeys(complaint for _, complaint in _faults(words, episode)))[:MAX_COMPLAINTS]
     return (
-        f"{' '.join(complaints)} Finish again, copying figures exactly or leaving them out."
-        if complaints
-        else None
+        f"{' '.join(complaints)} Finish again, with each of those mended or left out." if complaints else None
     )
 
 
