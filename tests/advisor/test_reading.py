@@ -6,8 +6,11 @@ from hypothesis import strategies as st
 from labeller import Labeller
 
 from thinkact import Agent, InputError
+from thinkact.advisor.reading.judge import MODEL_SAY, pooled
 from thinkact.advisor.reading.mentions import find_mentions
+from thinkact.advisor.reading.priors import REST, prior
 from thinkact.advisor.reading.quantities import find_quantities
+from thinkact.advisor.reading.spans import Span
 from thinkact.core.steps import usage
 from thinkact.models.base import Verdict
 
@@ -22,6 +25,15 @@ def on(measure):
 def talk(meanings, *messages, **options):
     agent = Agent(Labeller(meanings, **options))
     return [agent.ask(message, thread="t") for message in messages][-1]
+
+
+def torn(request, area, classes):
+    """The model's odds that leave the first label just ahead once they are pooled with the prior's."""
+    usual = prior("area", Span(request, request.index(area), request.index(area) + len(area)))
+    pull = pooled(dict.fromkeys(classes.values(), 1), usual)
+    return {
+        label: (0.9**n / pull[name]) ** (1 / MODEL_SAY) for n, (label, name) in enumerate(classes.items())
+    }
 
 
 def limits(result):
@@ -39,6 +51,7 @@ def limits(result):
         ("$900 and $1,100", [(900,), (1100,)]),
         ("raise it from $1,400 to $1,900", [(1400,), (1900,)]),
         ("an hour and a half, minus 5 C", [(1.5,), (-5,)]),
+        ("80 000 people, sub-400k, the low 80s, in my 30s", [(80_000,), (400_000,), (80, 84)]),
         ("Me (36M) and one dog, near Grand Rapids, I-95, 2br", []),
     ],
 )
@@ -52,6 +65,7 @@ def test_numbers_as_people_write_them(text, values):
         ("albequerque vs tuscon", ["albuquerque", "tucson"]),
         ("somewhere in north carolna", ["NC"]),
         ("Portland, Maine or Rochester NY", ["portland, ME", "rochester, NY"]),
+        ("any time zone except Pacific, but not West Texas", ["Pacific", "TX"]),
         ("cheaper than New York", ["New York, NY"]),
         ("not New York or Texas", ["NY", "TX"]),
         ("I'd be OK. I have MS, a modest mobile home and a VA loan", []),
@@ -103,6 +117,41 @@ def test_places_as_people_write_them(text, names):
             ["precipitation_in <= Denver, CO"],
         ),
         ("A house cheaper than Boise.", {"cheaper": ["cost"]}, ["home_value < Boise, ID"]),
+        (
+            "She refuses to travel more than 25 minutes to work.",
+            {"25 minutes": on("commute")},
+            ["commute_minutes <= 25"],
+        ),
+        ("It won't hold four people.", {"four people": on("population")}, []),
+        ("No higher than 3,500'.", {"3,500": on("elevation")}, ["elevation_ft <= 3500"]),
+        (
+            "A commute below 20 minutes and more than 200,000 people.",
+            {"20 minutes": on("commute"), "200,000 people": on("population")},
+            ["commute_minutes <= 20", "population >= 200000"],
+        ),
+        ("I drive 50 minutes now and want under 20.", {"20": on("commute")}, ["commute_minutes <= 20"]),
+        (
+            "I need 30 to 50 inches of rain.",
+            {"30 to 50 inches": on("yearly precipitation")},
+            ["precipitation_in <= 50", "precipitation_in >= 30"],
+        ),
+        (
+            "At least 200 miles from the sea.",
+            {"200 miles": on("distance to the sea")},
+            ["coast_miles >= 200"],
+        ),
+        (
+            "Homes between $250k and $420k.",
+            {"$250k and $420k": BUDGET},
+            ["home_value <= 420000", "home_value >= 250000"],
+        ),
+        ("A house in the low 300s.", {"low 300s": BUDGET}, ["home_value <= 340000"]),
+        (
+            "I pay $2,600 for a 1BR and must get that down to $1,450.",
+            {"$1,450": BUDGET},
+            ["rent_1br <= 1450"],
+        ),
+        ("A state that doesn't tax my paycheck.", {"tax": ["taxes"]}, ["taxes_wages = false"]),
         ("No state income tax.", {"tax": ["income tax"]}, ["taxes_wages = false"]),
         ("No state income tax would be nice.", {"tax": ["income tax"]}, []),
     ],
@@ -188,15 +237,15 @@ def test_a_reply_may_add_to_the_request():
     ("reply", "expected"), [("Live there", "in"), ("avoid it", "not in"), ("no", "not in")]
 )
 def test_a_doubt_that_decides_the_pick_is_asked(reply, expected):
-    meanings = {"Minnesota": {IN: 0.09, AVOID: 0.9}}
+    meanings = {"Minnesota": torn("Minnesota, well.", "Minnesota", {IN: "required", AVOID: "avoid"})}
     assert talk(meanings, "Minnesota, well.").details["place"] == "Minnesota"
     assert limits(talk(meanings, "Minnesota, well.", reply)) == [f"state {expected} MN"]
 
 
 def test_a_doubt_that_changes_nothing_is_not():
-    result = talk(
-        {"Alaska": {"just mentioned": 0.4, AVOID: 0.6}, "sun": ["sunshine"]}, "Alaska, well. I like sun."
-    )
+    request = "Alaska, well. I like sun."
+    odds = torn(request, "Alaska", {"just mentioned": REST, AVOID: "avoid"})
+    result = talk({"Alaska": odds, "sun": ["sunshine"]}, request)
     assert (result.details["outcome"], result.details["background"][0]["text"]) == ("recommend", "Alaska")
 
 
@@ -253,7 +302,7 @@ def test_a_long_request_with_limits_is_never_taken_for_another_subject():
     assert talk(meanings, f"{LONG}\n{'That is our story. ' * 9}", purpose="other help").details["cities"]
 
 
-def test_a_topics_own_word_settles_a_split_vote():
+def test_the_prior_settles_a_split_vote():
     vote = {"weather": 0.37, "temperature": 0.25, "none": 0.16, "summers": 0.16}
     assert (
         talk({"cooler": [vote, "cool summers"]}, "I want cooler summers.").details["query"]
@@ -313,3 +362,27 @@ def test_any_words_and_any_labels_end_in_an_answer_whose_limits_are_quoted(turns
     for turn in turns:
         result = agent.ask(f"Hi {' '.join(turn)}", thread="t")
         assert result.status == "answered" and all(limit["quote"] for limit in result.details["limits"])
+
+
+@pytest.mark.parametrize(
+    ("request_", "expected"),
+    [
+        ("It has to be in Ohio.", ["state in OH"]),
+        ("Anywhere but Ohio.", ["state not in OH"]),
+        ("I grew up in Ohio.", []),
+    ],
+)
+def test_where_the_model_is_torn_the_words_round_a_place_decide(request_, expected):
+    assert limits(talk({"Ohio": {IN: 0.3, AVOID: 0.4, "just mentioned": 0.3}}, request_)) == expected
+
+
+def test_a_sure_model_overrules_the_prior():
+    assert limits(talk({"Ohio": {IN: 0.9999, "just mentioned": 0.0001}}, "I grew up in Ohio.")) == [
+        "state in OH"
+    ]
+
+
+def test_a_bare_number_may_change_the_radius():
+    meanings = {"250 miles": DISTANCE, "120": DISTANCE, "Chicago": NEAR}
+    result = talk(meanings, "Within 250 miles of Chicago.", "Tighten that to 120.")
+    assert limits(result) == ["miles_to(Chicago, IL) <= 120"]

@@ -14,8 +14,14 @@ AREAS = {
     r"deep south": "state in AL|GA|LA|MS|SC",
     r"south ?west(ern)?|suroeste": "state in AZ|NM|NV|UT",
     r"south ?east(ern)?|sureste": "state in AL|FL|GA|MS|NC|SC|TN",
-    r"(inter)?mountain (west|states?)|rocky mountain states?": "state in CO|ID|MT|NV|UT|WY",
-    r"great plains|plains states?": "state in KS|ND|NE|OK|SD",
+    r"(north|south|east|west|central) texas|texas (?-i:city)|(texas )?hill country": "state in TX",
+    r"(the )?ozarks": "state in AR|MO|OK",
+    r"appalachia": "state in KY|NC|PA|TN|VA|WV",
+    r"four corners( states)?": "state in AZ|CO|NM|UT",
+    r"(inter)?mountain (west|states?)|rocky mountain states?|(?<=in )the rockies": (
+        "state in CO|ID|MT|NV|UT|WY"
+    ),
+    r"great plains|(?-i:the Plains)|plains states?": "state in KS|ND|NE|OK|SD",
     r"upper midwest": "state in IA|MI|MN|ND|SD|WI",
     r"rust belt": "state in IL|IN|MI|OH|PA|WI",
     r"sun ?belt": "state in AL|AZ|CA|FL|GA|LA|MS|NC|NM|NV|SC|TN|TX",

@@ -16,7 +16,9 @@ NEGATION = re.compile(
     r"(?i)\b(no|not|never|nothing|nowhere|cannot|\w+n['’]t|(ca|do|wo)nt|refuse|omit|avoid|skip|exclude|without|ni)\b"
 )
 
-_BELOW = "under|undr|below|beneath|less|fewer|lower|smaller|cooler|colder|younger|shorter|drier|menos|debajo"
+_BELOW = (
+    "under|undr|sub|below|beneath|less|fewer|lower|smaller|cooler|colder|younger|shorter|drier|menos|debajo"
+)
 _ABOVE = (
     "over|above|more|higher|bigger|larger|greater|warmer|hotter|older|wetter|north of|past|beyond"
     r"|exceed\w*|clears?|m[aá]s"
@@ -27,15 +29,15 @@ _BEFORE = re.compile(
     rf"(?i)\b(?:(?P<most>{_AT_MOST})|(?P<least>{_AT_LEAST})|(?P<below>{_BELOW})|{_ABOVE})\b|[<>≤≥]"
 )
 _AFTER = re.compile(
-    rf"(?i)(?:[^\d,;]{{0,30}}?|, )\b(?:(?P<most>(?:or|and|o) (?:{_BELOW}|down)|max\w*|tops"
-    r"|at (the )?(very )?(most|highest)|ceiling|limit)"
+    rf"(?i)(?:[^\d,;]{{0,30}}?|[^\d,;]{{0,12}}, )\b(?:(?P<most>(?:or|and|o) (?:{_BELOW}|down)|max\w*|tops"
+    r"|(at|is) (the )?(very |absolute )?(most|highest)|ceiling|limit)"
     rf"|(?:or|and|o) (?:{_ABOVE}|up|better)|at (the )?(very )?(least|lowest)|minimum|floor|plus"
-    r"|on up|upwards?)\b(?! (?:of )?\$?\d)"
+    r"|on up|upwards?)\b(?! (?:of )?\$?\d| th[ae]n)"
 )
 _BEDROOMS = re.compile(
-    r"(?i)\b(?:(?P<count>[1-5]|one|two|three|four|una?|dos|tres)[ -]?(?:br|bd|bdrm|bed\w{,4}"
-    r"|cuarto|habitaci[oó]ne?"
-    r"|rec[aá]mara|dormitorio)s?\b|studio\b(?! space))"
+    r"(?i)\b(?:(?P<count>[1-5]|one|single|two|three|four|five|una?|dos|tres)\+?[ -]?"
+    r"(?:br|bd|bdrm|bed\w{,4}|(?:real|separate|small) bedroom|cuarto|habitaci[oó]ne?|rec[aá]mara"
+    r"|dormitorio)s?\b|(?:e?studio|an efficiency)\b(?! space))"
 )
 _PERIODS = {r"week|wk|semana": 52, r"month\w*|mo|mes": 12, r"hour|hr|hora": 2080, r"year|yr|annum|año": 1}
 
@@ -67,7 +69,7 @@ def bound_of(span: Span) -> str | None:
 
 def bedrooms_in(request: str) -> list[tuple[Span, str]]:
     """Each mention of bedrooms, with the key of the rent nearest to it in size."""
-    keys = dict.fromkeys(("1", "one", "un", "una", ""), "rent_1br") | dict.fromkeys(
+    keys = dict.fromkeys(("1", "one", "single", "un", "una", ""), "rent_1br") | dict.fromkeys(
         ("2", "two", "dos"), "rent_2br"
     )
     return [

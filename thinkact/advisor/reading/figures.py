@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from thinkact.advisor.query.wishes import Limit
 from thinkact.advisor.reading import cues
-from thinkact.advisor.reading.judge import Judge, likeliest, weighted
+from thinkact.advisor.reading.judge import Judge, likeliest
+from thinkact.advisor.reading.priors import REST, prior
 from thinkact.advisor.reading.quantities import DAYS, PEOPLE, Quantity
 from thinkact.advisor.reading.questions import FIGURE
 from thinkact.advisor.reading.reading import Reading
-from thinkact.advisor.reading.spans import BRIEF
 from thinkact.advisor.units import FAHRENHEIT, NO_UNIT, PERCENT, TIMES, Unit, unit_named
 from thinkact.cities.figures import column, has_figures
 from thinkact.cities.measures import MEASURES
@@ -21,8 +21,7 @@ PLACE, SHARE, STORY, OTHER = (
     "just a fact",
     "something else",
 )
-BOUNDED, IN_BRIEF, LIKELY = 13, 6, 0.85
-"""A number is a limit at LIKELY odds. "Under" beside it multiplies them, and so does a brief request."""
+SURE_OF_A_SIDE = 0.7
 MILES_IN_AN_HOUR = 50
 """In a straight line, for someone who gives a distance as a drive."""
 
@@ -36,7 +35,11 @@ _UNITS = {
 }
 _UNITS |= {name: unit_named(name) for name in ("inches", "feet", "miles", "minutes")}
 _MILES, _FEET, _INCHES = _UNITS["miles"], _UNITS["feet"], _UNITS["inches"]
-_SEASONS = {"january_mean_f": "winter jan", "july_mean_f": "summer jul", "elevation_ft": "altitude"}
+_SEASONS = {
+    "january_mean_f": "winter midwinter coldest jan",
+    "july_mean_f": "summer midsummer hottest jul",
+    "elevation_ft": "altitude",
+}
 
 
 def measure_of_number(judge: Judge, quantity: Quantity, names_a_place: bool) -> str:
@@ -50,15 +53,11 @@ def measure_of_number(judge: Judge, quantity: Quantity, names_a_place: bool) -> 
     keys |= {SHARE: SHARE} if quantity.unit in (PERCENT, TIMES) else {}
     if not keys:
         return STORY
-    is_bounded = len(quantity.values) > 1 or cues.bound_of(quantity.span)
-    odds = judge.meaning(FIGURE, quantity.span, {"a limit": "limit", STORY: STORY})
-    weight = (BOUNDED if is_bounded else 1) * (IN_BRIEF if len(quantity.span.request) <= BRIEF else 1)
-    if weighted(odds, {"limit": weight}).get("limit", 0) < LIKELY:
+    if likeliest(judge.meaning(FIGURE, quantity.span, {"a limit": "limit", STORY: STORY}, "limit")) == STORY:
         return STORY
     keys |= {OTHER: OTHER} if quantity.unit.kind in ("length", "time", "percent", "days", "") else {}
-    return likeliest(
-        judge.meaning(FIGURE, quantity.span, {f"a limit on {label}": keys[label] for label in keys})
-    )
+    labels = {f"a limit on {label}": key for label, key in keys.items()}
+    return likeliest(judge.meaning(FIGURE, quantity.span, labels, "measure"))
 
 
 def read_figure(reading: Reading, quantity: Quantity, key: str, earlier: Sequence[Limit]) -> None:
@@ -76,7 +75,16 @@ def limits_on(key: str, quantity: Quantity, usual: str | None = None) -> str:
     low, high = (
         _converted(value, quantity.unit, unit) for value in (quantity.values[0], quantity.values[-1])
     )
-    bound = cues.bound_of(quantity.span) or usual
+    sure = [side for side, odds in prior("side", quantity.span).items() if odds >= SURE_OF_A_SIDE]
+    # The prior knows that "she refuses to drive more than half an hour" is an upper limit.
+    side = sure[0] if sure and sure[0] != REST else None
+    bound = side or cues.bound_of(quantity.span) or usual
+    if side == "<=" and (key == "commute_minutes" or cues.bound_of(quantity.span) == side):
+        low = high  # "10 to 15 inches at most"
+    if key == "coast_miles" and re.search(
+        "(?i)at least|minimum", quantity.span.before[-12:] + quantity.span.after.split(",")[0][:30]
+    ):
+        return f"{key} {cues.bound_of(quantity.span) or '<='} {high}"
     if unit == _MILES:  # nobody keeps a least distance from an airport
         return f"{key} {bound if bound and key not in MEASURES else '<='} {high}"
     if low == high and not bound and unit == PEOPLE:
@@ -103,8 +111,10 @@ def _may_measure(quantity: Quantity, key: str) -> bool:
         return _is_plausible(quantity.values[-1], key) and bool(
             re.search(rf"(?i)\b({'|'.join(own) or '$^'})", near)
         )
+    if written == PEOPLE and quantity.values[-1] < 1000:  # a household
+        return False
     if unit.kind == written.kind == "time":  # two hours is a journey, and no city's commute
-        return _is_plausible(written.convert(quantity.values[-1], unit) + 10, key)
+        return written.convert(quantity.values[-1], unit) <= 60
     if written.kind == "length":
         return (
             unit == _MILES

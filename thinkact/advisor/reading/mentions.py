@@ -4,7 +4,7 @@ import re
 from calendar import month_name
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -23,7 +23,7 @@ _INTRODUCES = re.compile(
     r"(?i)\b(in|of|from|near|to|than|like|or|vs\.?|versus|and|between|not|no|except|but|as|leav\w+|en|de|a) $"
 )
 _THE_STATE = re.compile(
-    r"(?i)(be|stay|remain|somewhere|anywhere|towns?|cit(y|ies)) in @|@,? (the )?(whole )?state"
+    r"(?i)(be|stay(ing)?|remain(ing)?|somewhere|anywhere|towns?|cit(y|ies)) in @|@,? (the )?(whole )?state"
     rf"|\b({_STATE_NAMES})(,|,? or|,? and) @|@(,|,? or|,? and) ({_STATE_NAMES})\b"
 )
 """New York is the city, unless it is a place to be in, or is listed with states."""
@@ -32,7 +32,7 @@ _EVERYDAY_WORDS = """mobile reading surprise independence orange normal mission 
     sunrise spring corona temple sandy commerce humble nice split bath man male of best turkey chad march may
     van sale salt hit pop tire vista superior university plantation settle settled battle denser dollars
     boring midland portion inland central pacific winter modest venture ventures oranges independent brick
-    union shoreline lakes hail clay"""
+    union shoreline lakes hail clay nada"""
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,7 @@ class Mention:
     names: tuple[str, ...]
 
 
+@lru_cache(maxsize=16)
 def find_mentions(request: str) -> list[Mention]:
     mentions: list[Mention] = []
     found = [*_zones(request), *_areas(request), *_named_places(request)]
@@ -57,6 +58,8 @@ def _zones(request: str) -> Iterator[Mention]:
     ahead = rf"(?=(?:(?:, |,? or |,? and |/)(?:{names}))*(?: standard)?[ -](?:time|tz|zone|hours))"
     for match in re.finditer(rf"(?i)\b({names}){ahead}(?: time)?(?: ?zones?)?", request):
         yield Mention(Span(request, *match.span()), "time_zone", (ZONES[match[1].lower()],))
+    for match in re.finditer(rf"(?i)\btime ?zones?\b[^.\n]{{,30}}?\b({names})\b", request):
+        yield Mention(Span(request, *match.span(1)), "time_zone", (ZONES[match[1].lower()],))
     for match in re.finditer(r"\b([ECMP][SD]T|ET|[ecmp]st)\b", request):
         zone = next(zone for zone in ZONES.values() if zone[0] == match[0][0].upper())
         yield Mention(Span(request, *match.span()), "time_zone", (zone,))

@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 from thinkact.advisor.query.language import parse_query
 from thinkact.advisor.query.wishes import Limit
 from thinkact.advisor.reading import cues
-from thinkact.advisor.reading.judge import Judge, Odds, likeliest, weighted
+from thinkact.advisor.reading.judge import Judge, Odds, weighted
 from thinkact.advisor.reading.places import Places, name_of
+from thinkact.advisor.reading.priors import prior
 from thinkact.advisor.reading.quantities import Quantity
 from thinkact.advisor.reading.questions import MONEY
 from thinkact.advisor.reading.reading import Background, Choice, Reading, is_valid, offers, wishes_of
-from thinkact.advisor.units import DOLLARS, NO_UNIT, PERCENT
+from thinkact.advisor.units import DOLLARS, NO_UNIT, PERCENT, unit_named
+from thinkact.cities.figures import place_in
 
 _LABELS = {
     "their budget": "budget",
@@ -22,10 +24,10 @@ _LABELS = {
     "a current cost": "a present or past cost",
     "someone else's price": "an aside",
 }
-BOUNDED = {"budget": 5, "a present or past cost": 0.1, "an aside": 0.2}
-"""How "under" or "at most" beside a sum changes the odds. Nobody gives their own rent so."""
 REVISED = {"budget": 50}
 """A later sum that is near the thread's budget is most likely the new one."""
+WANTED = 0.2
+"""The least odds for bedrooms. Even the present home's are a fair guess at the next one's."""
 MIN_RENT, MAX_RENT, MIN_PRICE = 200, 15_000, 30_000
 
 
@@ -58,7 +60,7 @@ def may_be_money(quantity: Quantity, is_buying: bool) -> bool:
         r"(?i)\b(in|since|of|my|our) $", span.before
     ):
         return False
-    return value >= 500 or (is_buying and value >= 130)
+    return value >= 500 or (value >= 130 and (is_buying or cues.bound_of(span) == "<="))
 
 
 def label_sum(judge: Judge, quantity: Quantity, earlier: Sequence[Limit]) -> Sum:
@@ -68,9 +70,7 @@ def label_sum(judge: Judge, quantity: Quantity, earlier: Sequence[Limit]) -> Sum
             labels["the population wanted"] = "population"
         if re.search("(?i)median|average|typical", span.before + span.after):
             labels["local earnings wanted"] = "household_income"
-    odds = judge.meaning(MONEY, span, labels)
-    if cues.bound_of(span) == "<=" and likeliest(odds) not in ("population", "household_income"):
-        odds = weighted(odds, BOUNDED)
+    odds = judge.meaning(MONEY, span, labels, "sum")
     budgets = _budgets(earlier)
     if any(
         budget / 2 <= quantity.values[-1] * scale <= 2 * budget for budget in budgets for scale in (1, 1000)
@@ -79,23 +79,10 @@ def label_sum(judge: Judge, quantity: Quantity, earlier: Sequence[Limit]) -> Sum
     return Sum(quantity, odds)
 
 
-def rent_key(request: str, sums: list[Sum], usual: str) -> str:
-    """The bedrooms named nearest to a budget, leaving out those of the home that they pay for now."""
-
-    def nearest(start: int) -> Sum | None:
-        close = [
-            one
-            for one in sums
-            if one.role != "income"
-            and one.quantity.span.sentence.start <= start < one.quantity.span.sentence.end
-        ]
-        return min(close, key=lambda one: abs(one.quantity.span.start - start), default=None)
-
-    named = [(nearest(span.start), key) for span, key in cues.bedrooms_in(request)]
-    wanted = [key for one, key in named if one is None] + [
-        key for one, key in named if one and one.role == "budget"
-    ]
-    return wanted[-1] if wanted else usual
+def rent_key(request: str, usual: str) -> str:
+    """By the bedrooms that are likeliest to be the next home's, and not the present one's."""
+    named = [(prior("bedrooms", span)["wanted"], key) for span, key in cues.bedrooms_in(request)]
+    return max([(WANTED, usual), *named])[1]
 
 
 def budget_clause(quantity: Quantity, rent: str, is_buying: bool) -> str:
@@ -104,17 +91,26 @@ def budget_clause(quantity: Quantity, rent: str, is_buying: bool) -> str:
     near = quantity.span.before[-30:] + quantity.span.after[:12]
     if re.search(r"(?i)\b(each|apiece|per person)\b(?! month)", near) and value < MAX_RENT:
         value *= 2  # taken as two people, which the answer's reading shows
-    elif not periods and quantity.unit == NO_UNIT and value < 1000 and is_buying:
-        value *= 1000  # "a house under 400"
+    elif not periods and quantity.unit == NO_UNIT and value < 1000 and not re.search("(?i)rent", near):
+        value *= 1000 if is_buying or value < 450 else 1  # "a house under 400"
     if not periods and value >= MIN_PRICE:
-        return f"home_value <= {value:.0f}"
+        is_a_band = len(quantity.values) > 1 and quantity.span.before.lower().endswith(("between ", "entre "))
+        return f"home_value <= {value:.0f}" + f"; home_value >= {quantity.values[0]:.0f}" * is_a_band
     monthly = value * (periods or (12 if value <= MAX_RENT else 1)) / 12
     return f"{rent} <= {monthly:.0f}" if MIN_RENT <= monthly <= MAX_RENT else ""
 
 
 def revised(quantity: Quantity, earlier: Sequence[Limit]) -> Quantity:
-    """A rise or a cut becomes the thread's budget with that change made."""
-    budgets = _budgets(earlier)
+    """A rise or a cut becomes the thread's budget with that change made. A bare number may be its radius."""
+    budgets, value = _budgets(earlier), quantity.values[-1]
+    radii = [limit.value for limit in earlier if place_in(limit.measure)]
+    if quantity.unit == NO_UNIT and radii and value > 0 and quantity.span.before.endswith(" to "):
+        nearest = min(
+            [*radii, *budgets, *(one / 1000 for one in budgets)],
+            key=lambda x: max(x / value, value / (x or 1)),
+        )
+        if nearest in radii:
+            return replace(quantity, unit=unit_named("miles"))
     if not budgets or quantity.unit not in (DOLLARS, NO_UNIT) or not (sign := cues.change_by(quantity.span)):
         return quantity
     return replace(quantity, values=(budgets[-1] + sign * quantity.values[-1],), unit=DOLLARS)

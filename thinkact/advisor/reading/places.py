@@ -2,14 +2,13 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from thinkact.advisor.reading.cues import NEGATION
-from thinkact.advisor.reading.judge import Judge, Odds, weighted
+from thinkact.advisor.reading.judge import Judge, Odds
 from thinkact.advisor.reading.mentions import Mention
 from thinkact.advisor.reading.questions import AREA, CITY
 from thinkact.advisor.reading.reading import Background, Choice, Doubt, Reading, is_valid, offers
-from thinkact.advisor.reading.spans import BRIEF, Span
+from thinkact.advisor.reading.spans import Span
 from thinkact.cities.places import AmbiguousPlaceError, find_place
 from thinkact.cities.states import STATES
 from thinkact.errors import InputError
@@ -31,14 +30,10 @@ _ANY = {
 }
 _OF_A_CITY = _ANY | {"a model": "similar", "a candidate": "option"}
 _OF_AN_AREA = _ANY | {"where they want to live": "required", "not a problem": "fine"}
-_CAUTION = {"near": 0.4, "similar": 0.6, "required": 0.8, "avoid": 0.35}
-"""Most places in a long request are background, and the model is too quick to make more of them."""
-_IF_BRIEF = {"story": 0.25, "home": 0.4, "fine": 0.4, "avoid": 0.15, "required": 1.6}
-"""An area in a brief request is seldom there for nothing. The model is all but sure of a real refusal."""
-_SOUGHT = re.compile(r"(?i)(where|\bplaces?|\bcit(y|ies)|\btowns?) in (the )?@|@ (city|town|only)\b")
 _JOINT = re.compile(r"(?i)(,|,? (or|and|nor|y|o|ni|vs\.?|versus|&)| ?/)( the)? ?")
 _THAN = re.compile(
-    r"(?i)((?<!rather )(?<!other )\bth[ae]n|\bas (?!long|well)\w+( \w+){,3} as)( in| it is in| that of)? $"
+    r"(?i)((?<!rather )(?<!other )\bth[ae]n|\bas (?!long|well)\w+( \w+){,3} as"
+    r"|\b(below|beneath|undercuts?)|\b(más|menos)( \w+){1,2} que)( in| it is in| that of| the)? $"
 )
 
 
@@ -60,7 +55,7 @@ class Places:
 
 
 def label_places(judge: Judge, mentions: list[Mention]) -> list[Places]:
-    return [_labelled(judge, group) for group in _lists(mentions)]
+    return [_labelled(judge, group) for group in lists_of(mentions)]
 
 
 def read_places(reading: Reading, places: Places) -> None:
@@ -142,7 +137,7 @@ def _clause(role: str, mention: Mention) -> str:
     return {"avoid": f"{kind} not in {names}", "required": f"{kind} in {names}{seaside}"}.get(role, "")
 
 
-def _lists(mentions: list[Mention]) -> list[list[Mention]]:
+def lists_of(mentions: list[Mention]) -> list[list[Mention]]:
     lists: list[list[Mention]] = []
     for mention in mentions:
         last = lists[-1][-1] if lists else None
@@ -155,17 +150,14 @@ def _lists(mentions: list[Mention]) -> list[list[Mention]]:
     return lists
 
 
+def span_of(mentions: list[Mention]) -> Span:
+    return replace(mentions[0].span, end=mentions[-1].span.end)
+
+
 def _labelled(judge: Judge, mentions: list[Mention]) -> Places:
-    first = mentions[0]
-    span = Span(first.span.request, first.span.start, mentions[-1].span.end)
+    span = span_of(mentions)
     if _THAN.search(span.before):
         return Places(span, mentions, {THAN: 1})
-    question, labels = (CITY, _OF_A_CITY) if first.kind == "city" else (AREA, _OF_AN_AREA)
-    weights = _CAUTION if len(span.request) > BRIEF else _IF_BRIEF if question is AREA else {}
-    if (
-        question is AREA
-        and _SOUGHT.search(f"{span.before}@{span.after}")
-        and not NEGATION.search(span.context)
-    ):
-        weights = weights | {"required": 4 * weights["required"]}
-    return Places(span, mentions, weighted(judge.meaning(question, span, labels), weights))
+    if mentions[0].kind == "city":
+        return Places(span, mentions, judge.meaning(CITY, span, _OF_A_CITY, "city"))
+    return Places(span, mentions, judge.meaning(AREA, span, _OF_AN_AREA, "area"))

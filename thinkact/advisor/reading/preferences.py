@@ -1,12 +1,14 @@
 """Makes clauses of the wishes that the model names: preferences, topics to research, and relative limits."""
 
 import re
+from dataclasses import replace
 
 from thinkact.advisor.reading import cues, wishes
 from thinkact.advisor.reading.judge import Judge
 from thinkact.advisor.reading.places import Places, add_city, background_of
+from thinkact.advisor.reading.priors import prior
 from thinkact.advisor.reading.reading import Reading, is_valid
-from thinkact.advisor.reading.spans import BRIEF, QUOTE_LENGTH, sentences
+from thinkact.advisor.reading.spans import QUOTE_LENGTH, Span, is_heading, sentences
 from thinkact.cities.occupations import occupations_in
 from thinkact.cities.traits import TRAITS
 from thinkact.util.text import shorten
@@ -22,43 +24,47 @@ _TAX_ON_PAY = re.compile(r"(?i)\b(income|wages?|paychecks?|pay|salary|ingresos)\
 
 def read_wishes(judge: Judge, reading: Reading, request: str, cost: str, pick: str) -> None:
     """`cost` is the measure that "cheap" means, and `pick` the last answer's, which "cheaper" is beside."""
-    for sentence in sentences(request):
-        words = request[sentence.start : sentence.end]
-        if words.rstrip("*").endswith(":"):  # a heading is read with each of its items
+    for sentence in (Span(request, one.start, one.end) for one in sentences(request)):
+        if is_heading(sentence.words):  # It is read with each of its items
             continue
-        text = f"{sentence.heading} {words}"
-        for topic, part in wishes.topics_in(judge, words, sentence.heading, len(request) <= BRIEF):
-            quote, key = shorten(part, QUOTE_LENGTH), cost if topic == "rent_2br" else topic
-            if topic in _ON_MONEY and re.search(r"\$|\d{3}|\dk\b", part):
+        for topic, clause in wishes.topics_in(judge, sentence).items():
+            quote = shorten(clause.words.strip(" .*"), QUOTE_LENGTH)
+            key = cost if topic == "rent_2br" else topic
+            key = "taxes_wages" if topic == "taxes" and _TAX_ON_PAY.search(clause.words) else key
+            if topic in _ON_MONEY and re.search(r"\$|\d{3}|\dk\b", clause.words):
                 continue  # the sum has been read
             if key not in TRAITS:
-                reading.add(_beyond_one_measure(topic, text, quote, request, reading, cost), quote)
-            elif not _is_settled(reading, key, words):
-                reading.add(_on_a_measure(judge, key, text, part, pick), quote)
+                reading.add(_beyond_one_measure(topic, sentence.words, quote, request, reading, cost), quote)
+            elif not _is_settled(reading, key, sentence.words):
+                reading.add(_on_a_measure(judge, key, sentence, clause, pick), quote)
 
 
 def read_comparison(judge: Judge, reading: Reading, places: Places, cost: str) -> None:
     """ "Less rain than Seattle" is a limit at Seattle's figure."""
-    phrase = re.split(r"[,;:]| and | but ", places.span.before)[-1] + places.span.words
-    topic = wishes.topic_of(judge, phrase, wishes.MEASURED) if places.kind == "city" else ""
+    lead = re.split(r"[,;:]| and | but ", places.span.before)[-1]
+    phrase = replace(places.span, start=places.span.start - len(lead))
+    topic = next(
+        iter(wishes.topics_of(judge, phrase, wishes.MEASURED, {}) if places.kind == "city" else ()), ""
+    )
     key = cost if topic == "rent_2br" else topic
-    direction = wishes.direction_of(judge, key, phrase) if key not in ("", "taxes_wages") else ""
+    direction = wishes.direction_of(judge, key, phrase, {}) if key not in ("", "taxes_wages") else ""
     if not direction:
         reading.background.append(background_of(places))
         return
-    or_equal = cues.NEGATION.search(phrase) or " as " in phrase
+    or_equal = cues.NEGATION.search(lead) or " as " in lead
     for mention in places.mentions:
         add_city(
             reading, f"{key} {_SIDES[direction]}{'=' if or_equal else ''} {{}}", mention, places.span.quote
         )
 
 
-def _on_a_measure(judge: Judge, key: str, sentence: str, part: str, pick: str) -> str:
+def _on_a_measure(judge: Judge, key: str, whole: Span, clause: Span, pick: str) -> str:
+    sentence, part = f"{whole.sentence.heading} {whole.words}", clause.words
     if key == "taxes_wages" and _TAX_ON_PAY.search(sentence) and not cues.SOFT.search(sentence):
         return "taxes_wages = false"
     if key == "population" and _MIDDLING.search(part):
         return "population >= 75000; population <= 600000"
-    if not (direction := wishes.direction_of(judge, key, sentence)):
+    if not (direction := wishes.direction_of(judge, key, whole, prior(key, clause))):
         return ""
     relative = f"{key} {_SIDES[direction]} {pick}"
     is_relative = pick and _COMPARATIVE.search(part) and is_valid(relative)

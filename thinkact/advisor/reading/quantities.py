@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from thinkact.advisor.reading.cues import bound_of
 from thinkact.advisor.reading.spans import Span
 from thinkact.advisor.units import (
     CELSIUS,
@@ -41,7 +42,7 @@ _WORDS: dict[str, float] = {
 }
 _SCALES = SCALES | {"hundred": 100, "mil": 1e3}
 _WORD = "|".join(sorted({*_WORDS, *_SCALES} - {"k", "m"}, key=len, reverse=True))
-_DIGITS = r"\d{1,3}(?:[,.]\d{3})+(?!\d)|\d{0,9}\.\d{1,9}|\d{1,9}"
+_DIGITS = r"\d{1,3}(?:[,.]\d{3}| 000)+(?!\d)|\d{0,9}\.\d{1,9}|\d{1,9}"
 _AMOUNT = (
     # "2M" is a sum, "36M" a man, and "900m" a height.
     rf"(?:-(?=\d)|minus )?(?:\$ ?(?:{_DIGITS})m\b|(?:\d|\d?\.\d+)m\b"
@@ -52,16 +53,21 @@ _AMOUNT = (
 )
 _COUNTED = {
     r"people|ppl|persons|personas|residents|(?:in)?habitante?s|souls|folks|pop|population": PEOPLE,
-    r"(?:\w+ )?(?:days|nights|días)": DAYS,
+    r"(?:(?!most)\w+ )?(?:days|nights|días)": DAYS,
 }
 _CELSIUS = re.compile(r"(?i)celsius|cent[ií]grad|°c|grados")
 _UNIT = "|".join([*UNITS, *_COUNTED])
 _QUANTITY = re.compile(
-    rf"(?:(?<=US)|(?<![\w.$'/-]))(?! )(?P<first>{_AMOUNT})"
+    rf"(?:(?<=US)|(?<=sub-)|(?<![\w.$'/-]))(?! )(?P<first>{_AMOUNT})"
     rf"(?:(?: ?(?:{_UNIT}))?(?P<joint> ?[-–] ?| to | a (?=[\d$])| and (?!a half)| y )(?P<second>{_AMOUNT}))?"
     rf"(?:(?:\+|-?ish)?[ -]?(?P<unit>{_UNIT})(?P<half> and a half| y media)?)?"
     r"(?![\w/]*\d|(?!ish|mo|pm)\w|[.,]\d)",
     re.I,
+)
+_PARTS_OF_A_DECADE = {"": (0, 1), "low": (0, 0.4), "mid": (0.3, 0.7), "high": (0.6, 1), "upper": (0.6, 1)}
+_DECADE = re.compile(
+    r"(?i)(?<!my )(?<!our )(?<!her )(?<!his )(?<!their )\b(?:(?P<part>low|mid|high|upper)[ -]|(?<=in the ))"
+    r"\$?(?P<start>[1-9]00?)['’]?s\b"
 )
 
 
@@ -73,7 +79,43 @@ class Quantity:
     unit: Unit
 
 
-def find_quantities(request: str) -> Iterator[Quantity]:
+def find_quantities(request: str) -> list[Quantity]:
+    found: list[Quantity] = []
+    for quantity in sorted([*_numbers(request), *_decades(request)], key=lambda one: one.span.start):
+        found.append(_with_implied_unit(quantity, found[-1] if found else None))
+    return found
+
+
+def _with_implied_unit(quantity: Quantity, last: Quantity | None) -> Quantity:
+    """In "50 minutes now, and I want under 20", the second number has the unit of the first."""
+    span = quantity.span
+    if quantity.unit == NO_UNIT and (
+        mark := re.match(r"['’](?!s)|[\"”]| in (?=annual|rain|snow|precip)", span.after)
+    ):
+        is_quoted = re.search(r"(^|\s)[\"'“‘]", span.before)
+        return (
+            quantity
+            if is_quoted
+            else replace(quantity, unit=unit_named("feet" if mark[0] in "'’" else "inch"))
+        )
+    if quantity.unit != NO_UNIT or not last or last.unit in (NO_UNIT, DOLLARS, PERCENT):
+        return quantity
+    is_alike = last.values[-1] / 5 <= quantity.values[-1] <= 5 * last.values[-1]
+    is_near = span.start - last.span.end < 80 and not re.search(
+        r"(?i)rent|hous|home|bed|\dbr", span.before[-25:] + span.after[:15]
+    )
+    return replace(quantity, unit=last.unit) if is_alike and is_near and bound_of(span) else quantity
+
+
+def _decades(request: str) -> Iterator[Quantity]:
+    """ "The low 80s" and "the mid 400s" are ranges."""
+    for match in _DECADE.finditer(request):
+        start, step = int(match["start"]), 10 ** (len(match["start"]) - 1)
+        low, high = _PARTS_OF_A_DECADE[(match["part"] or "").lower()]
+        yield Quantity(Span(request, *match.span()), (start + step * low, start + step * high), NO_UNIT)
+
+
+def _numbers(request: str) -> Iterator[Quantity]:
     position = 0
     while match := _QUANTITY.search(request, position):
         before = request[max(match.start() - 20, 0) : match.start()]
@@ -91,7 +133,7 @@ def find_quantities(request: str) -> Iterator[Quantity]:
             while 0 < values[0] * 50 < values[1] and not match["first"].lower().endswith(tuple(SCALES)):
                 values[0] *= 1000 if values[0] * 1000 < values[1] else 100
         name = match["unit"] or ""
-        if name == "in" and values[-1] > 300:  # "170k in a good year"
+        if name in ("in", "min") and values[-1] > 300:  # "170k in a good year", "50k min"
             name, position = "", match.start("unit") - 1
         counted = (unit for names, unit in _COUNTED.items() if re.fullmatch(names, name, re.I))
         unit = DOLLARS if "$" in match[0] else next(counted, unit_named("inch" if name == "in" else name))
@@ -133,7 +175,7 @@ def _value(amount: str) -> float:
             total, part = (total, part) if word == "hundred" else (total + part, 0)
         elif word[-1].isdigit():
             # 1,200 and 1.200 are both twelve hundred, as nobody gives a budget to three decimals.
-            part = max(number_readings(word).values(), default=0)
+            part = max(number_readings(word.replace(" ", "")).values(), default=0)
         elif 1 <= part < 100 and _WORDS.get(word, 0) >= 10:
             part = 100 * part + _WORDS[word]  # "sixteen fifty"
         else:

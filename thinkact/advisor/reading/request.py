@@ -4,21 +4,22 @@ import re
 
 from thinkact.advisor.query.wishes import Limit
 from thinkact.advisor.reading import cues, figures, money
-from thinkact.advisor.reading.judge import Judge, Odds, likeliest, weighted
+from thinkact.advisor.reading.judge import Judge, likeliest
 from thinkact.advisor.reading.mentions import find_mentions
 from thinkact.advisor.reading.places import THAN, Places, add_city, background_of, label_places, read_places
 from thinkact.advisor.reading.preferences import read_comparison, read_wishes
+from thinkact.advisor.reading.priors import Prior, prior
 from thinkact.advisor.reading.quantities import Quantity, find_quantities
 from thinkact.advisor.reading.questions import REQUEST
 from thinkact.advisor.reading.reading import Reading
-from thinkact.advisor.reading.spans import BRIEF, one_line
+from thinkact.advisor.reading.spans import Span, one_line
 from thinkact.advisor.units import PERCENT, TIMES
 from thinkact.cities.figures import place_in
 from thinkact.util.text import shorten
 
 SUGGEST, VERDICT, ABROAD, OTHER = "suggestions", "a verdict", "a home abroad", "other help"
-FOREIGN, LISTED = 30, 50
-"""How much likelier a purpose is: abroad with a foreign place sought, and a verdict with a list of cities."""
+PLAIN = 0.9
+"""At these prior odds, a request that holds wishes is taken to ask for suggestions."""
 
 _METRIC = re.compile(r"(?i)\d ?(km|mm|cm|°? ?c)\b|met(re|er)s?\b|celsius|kil[oó]m|metros\b")
 
@@ -37,9 +38,7 @@ def read_request(
     places = label_places(judge, mentions)
     is_buying = cues.is_buying(request) or any(limit.measure == "home_value" for limit in limits)
     sums = [money.label_sum(judge, one, limits) for one in quantities if money.may_be_money(one, is_buying)]
-    rent = money.rent_key(
-        request, sums, next((x.measure for x in limits if x.measure[:5] == "rent_"), "rent_2br")
-    )
+    rent = money.rent_key(request, next((x.measure for x in limits if x.measure[:5] == "rent_"), "rent_2br"))
     names_a_place = bool(places) or any(place_in(limit.measure) for limit in limits)
     others = [one for one in quantities if not money.may_be_money(one, is_buying)]
     numbers = [(one, figures.measure_of_number(judge, one, names_a_place)) for one in others]
@@ -74,35 +73,20 @@ def read_request(
 
 def _purpose(judge: Judge, request: str, reading: Reading, places: list[Places], is_follow_up: bool) -> str:
     """The request is read whole a second time only if its parts leave its purpose in doubt."""
+    usual = prior("purpose", Span(request, 0, len(request)))
     cities = [group for group in places if group.kind == "city"]
-    abroad = [group for group in places if group.kind == "abroad"]
-    is_plain = len(reading.clauses) > (1 if len(request) <= BRIEF else 3) or is_follow_up
-    if len(request) > BRIEF:
-        cities = [group for group in cities if group.odds.get("option", 0) > 0.3]
-    elif sum(len(group.mentions) for group in cities) < 2:
-        cities = [group for group in cities if group.odds.get("option", 0) > 0.1]
-    if is_plain and not cities and not abroad:
+    is_named = any(group.kind == "abroad" or group.odds.get("option", 0) > 0.3 for group in places)
+    if not is_named and (is_follow_up or (reading.clauses and usual[SUGGEST] >= PLAIN)):
         return SUGGEST
-    purposes = [SUGGEST, OTHER, ABROAD, *[VERDICT] * any(group.kind == "city" for group in places)]
-    if len(request) > BRIEF and (is_plain or cities):  # it is about moving, and only the kind is in doubt
-        purposes = [one for one in purposes if one != OTHER and (abroad or one != ABROAD)]
-    is_sought = any(group.role == "required" for group in abroad)
-    weights: Odds = {ABROAD: FOREIGN} if abroad and (is_sought or not reading.clauses) else {}
-    is_refusing = cues.NEGATION.search(request) or any(g.odds.get("avoid", 0) > 0.9 for g in cities)
-    if (
-        len(request) <= BRIEF
-        and not is_refusing
-        and any(len(g.mentions) > 1 and g.role != "near" for g in cities)
-    ):
-        weights[VERDICT] = LISTED
-    return purpose_of(judge, request, purposes, weights)
-
-
-def purpose_of(judge: Judge, request: str, purposes: list[str], weights: Odds) -> str:
-    text = f'"{one_line(shorten(request, 4000))}" It asks for'
-    return likeliest(
-        weighted(judge.odds(REQUEST, text, {f" {purpose}": purpose for purpose in purposes}), weights)
+    has_wishes = len(reading.clauses) > 2  # and so is about moving
+    return purpose_of(
+        judge, request, [SUGGEST, *[OTHER] * (not has_wishes), ABROAD, *[VERDICT] * bool(cities)], usual
     )
+
+
+def purpose_of(judge: Judge, request: str, purposes: list[str], usual: Prior) -> str:
+    text = f'"{one_line(shorten(request, 4000))}" It asks for'
+    return likeliest(judge.odds(REQUEST, text, {f" {purpose}": purpose for purpose in purposes}, usual))
 
 
 def _read_candidates(reading: Reading, places: list[Places]) -> list[Places]:
@@ -130,7 +114,8 @@ def _read_distance(
     def gap(group: Places) -> int:
         return min(abs(group.span.start - span.end), 2 * abs(span.start - group.span.end))
 
-    points = [g for g in places if g.kind == "city" or (g.kind == "state" and len(g.mentions[0].names) == 1)]
+    states = [g for g in places if g.kind == "state" and len(g.mentions[0].names) == 1]
+    points = [g for g in places if g.kind == "city" or (g in states and g.role != "required")]
     near = [group for group in points if group.role == "near"]
     beside = [group for group in points if group.span.sentence == span.sentence and group.role != "avoid"]
     others = [group for group in points if group.role not in ("avoid", "required")]

@@ -12,6 +12,7 @@ BRIEF = 300
 
 _SENTENCE_END = re.compile(r"(?<!\b[SFM]t\.)(?<!\bvs\.)(?<!\b[A-Z]\.)(?<=[.!?])\s+|;\s+|$")
 _POINTS_BACK = re.compile(r"(?i)\b(those|them|both|neither|there|never|no|nope)\b")
+_BETWEEN_CLAUSES = re.compile(r"(?i)(?<!\d),|,(?!\d{3})|[:()]| - | (?:and|but|because|plus|y|pero) ")
 _BULLET = re.compile(r"\s*(?:[-*•+]|\d{1,2}[.)])\s+")
 
 
@@ -67,6 +68,14 @@ class Span:
                 after = self.request[self.end : later.end]
         return one_line(f"{sentence.heading} {_last(before, 30)}{self.words}{_first(after, 22)}")
 
+    @property
+    def clauses(self) -> list["Span"]:
+        edges = [self.start]
+        for joint in _BETWEEN_CLAUSES.finditer(self.request, self.start, self.end):
+            edges += joint.span()
+        parts = [Span(self.request, *ends) for ends in zip(edges[::2], [*edges[1::2], self.end], strict=True)]
+        return [part for part in parts if re.search(r"[^\W\d]{3}", part.words)]
+
 
 @lru_cache(maxsize=16)
 def sentences(request: str) -> list[Sentence]:
@@ -78,9 +87,13 @@ def sentences(request: str) -> list[Sentence]:
             if end.start() > start:
                 found.append(Sentence(start, end.start(), heading))
             start = end.end()
-        if found and line[0].rstrip("*").endswith(":"):
+        if found and is_heading(line[0]):
             heading = shorten(request[found[-1].start : found[-1].end], 60)
     return found
+
+
+def is_heading(line: str) -> bool:
+    return line.rstrip("*").endswith(":") or bool(re.fullmatch(r"\*\*[^*.?]{1,30}\*\*|#+ .{1,30}", line))
 
 
 def one_line(text: str) -> str:

@@ -4,24 +4,22 @@ A small model is good at topics, and poor at much else. So it is asked apart whe
 at all, what each clause is about, and which way it leans.
 """
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from thinkact.advisor.reading.judge import Judge, likeliest, weighted
+from thinkact.advisor.reading.judge import Judge, likeliest
 from thinkact.advisor.reading.mentions import find_mentions
+from thinkact.advisor.reading.priors import Prior, prior
 from thinkact.advisor.reading.questions import LEANING, SENTENCE, TOPIC
-from thinkact.advisor.reading.spans import one_line
+from thinkact.advisor.reading.spans import Span, one_line
 from thinkact.cities.traits import TRAITS
 from thinkact.util.text import shorten
 
 MAX_CLAUSES = 10
-WISHFUL, WISHFUL_IF_BRIEF = 0.5, 0.15
-"""The odds of being a wish at which a sentence is read further. A brief request has little background."""
-SURE, SURE_OF_ALTITUDE = 0.4, 0.9
-"""The least odds for a topic. The likeliest may be a guess, and "altitude" is the model's usual one."""
-NAMED = 6
-"""How much likelier a topic is when the clause holds its very word."""
+WISHFUL = 0.3
+"""The odds of being a wish at which a sentence is read further. Its clauses may still hold none."""
+SURE = 0.3
+"""The least odds for a topic. The likeliest may be a guess, and a clause may hold two."""
 
 MEASURED = {topic: key for key, trait in TRAITS.items() for topic in trait.topics}
 COMPOSED = {
@@ -42,42 +40,38 @@ _SHOWN = [*(trait.topics[0] for trait in TRAITS.values() if trait.topics), *_OTH
 _MEANINGS = MEASURED | {topic: topic for topic in _OTHERS} | dict.fromkeys(("hiking", "nature"), "outdoors")
 _TOPIC = replace(TOPIC, instruction=TOPIC.instruction + ", ".join(_SHOWN))
 _KINDS = {" a wish": "wish", " background": "background", " indifference": "indifference"}
-_BETWEEN_CLAUSES = re.compile(r"(?i)(?<!\d),|,(?!\d{3})|[:()]| - | (?:and|but|because|plus|y|pero) ")
 
 
-def topics_in(judge: Judge, sentence: str, heading: str, is_brief: bool) -> list[tuple[str, str]]:
-    """Each wish's measure or other topic, with its words."""
-    kind = judge.odds(SENTENCE, f"{_quoted(f'{heading} {sentence}')} This is", _KINDS)
-    if kind.get("wish", 0) < (WISHFUL_IF_BRIEF if is_brief else WISHFUL):
-        return []
-    clauses = [clause.strip(" .*") for clause in _BETWEEN_CLAUSES.split(sentence)]
-    clauses = [clause for clause in clauses if re.search(r"[^\W\d]{3}", clause)][:MAX_CLAUSES]
-    topics = [(topic_of(judge, f"{heading} {clause}"), clause) for clause in clauses]
-    return list({topic: (topic, clause) for topic, clause in reversed(topics) if topic}.values())[::-1]
+def topics_in(judge: Judge, sentence: Span) -> dict[str, Span]:
+    """Each wish's measure or other topic, with its clause."""
+    kind = judge.odds(SENTENCE, f"{_quoted(sentence)} This is", _KINDS, prior("sentence", sentence))
+    found: dict[str, Span] = {}
+    for clause in sentence.clauses[:MAX_CLAUSES] if kind.get("wish", 0) >= WISHFUL else ():
+        for topic in topics_of(judge, clause, _MEANINGS, prior("topic", clause)):
+            found.setdefault(topic, clause)
+    return found
 
 
-def topic_of(judge: Judge, clause: str, meanings: Mapping[str, str] = _MEANINGS) -> str:
-    for mention in find_mentions(clause):  # else "Miami" is a wish for a Hispanic community
-        clause = clause.replace(mention.span.words, "there")
+def topics_of(judge: Judge, clause: Span, meanings: Mapping[str, str], usual: Prior) -> list[str]:
+    """The likeliest first."""
+    text = _quoted(clause)
+    for mention in find_mentions(text):  # else "Miami" is a wish for a Hispanic community
+        text = text.replace(mention.span.words, "there")
     endings = {" none": ""} | {f" {topic}": meaning for topic, meaning in meanings.items()}
-    odds = judge.odds(_TOPIC, f"{_quoted(clause)} Topic:", endings)
-    # Its vote for "cooler summers" splits among weather, temperature and summers. Their word settles it.
-    named = [meaning for topic, meaning in meanings.items() if re.search(rf"(?i)\b{topic}\b", clause)]
-    odds = weighted(odds, dict.fromkeys(named, NAMED)) if named else odds
-    topic = likeliest(odds)
-    return topic if odds[topic] >= (SURE_OF_ALTITUDE if topic == "elevation_ft" else SURE) else ""
+    odds = judge.odds(_TOPIC, f"{text} Topic:", endings, usual)
+    return [topic for topic, share in odds.items() if topic and share >= SURE]
 
 
-def direction_of(judge: Judge, key: str, sentence: str) -> str:
+def direction_of(judge: Judge, key: str, words: Span, usual: Prior) -> str:
     """`low`, `high`, or "" for neither. The model is asked only of what people want either way."""
     trait = TRAITS[key]
     if trait.usually and not trait.either_way:
         return trait.usually
-    text = f"{_quoted(sentence)} Given {trait.low} or {trait.high}, they would choose"
-    odds = judge.odds(LEANING, text, {f" {trait.low}": "low", f" {trait.high}": "high", " either": ""})
-    # It leans to whichever way the words speak of, even in a complaint.
-    return likeliest(weighted(odds, {trait.usually: 3} if trait.usually else {}))
+    text = f"{_quoted(words)} Given {trait.low} or {trait.high}, they would choose"
+    endings = {f" {trait.low}": "low", f" {trait.high}": "high", " either": ""}
+    return likeliest(judge.odds(LEANING, text, endings, usual))
 
 
-def _quoted(text: str) -> str:
-    return f'"{one_line(shorten(text, 600))}"'
+def _quoted(span: Span) -> str:
+    text = shorten(f"{span.sentence.heading} {span.words}", 600)
+    return f'"{one_line(text)}"'
