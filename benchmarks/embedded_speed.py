@@ -1,6 +1,6 @@
 """What the embedded model's settings cost and gain. Each setting runs in a process of its own.
 
-python benchmarks/embedded_speed.py speed|native|attention|busy|quality|answer [--model HUB_REPO]
+python benchmarks/embedded_speed.py speed|native|batch|attention|busy|quality|answer [--model HUB_REPO]
 """
 
 import argparse
@@ -13,14 +13,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from pydoc_data.topics import topics
 from typing import Any
 
 from thinkact.models.embedded.model import WINDOW
-from thinkact.models.embedded.runtime import Runtime
+from thinkact.models.embedded.runtime import Runtime, usable_cores
 from thinkact.models.embedded.weights import find_weights
 
 # English that every Python has: the language reference.
@@ -63,7 +63,7 @@ def rates(model: str, read: int = 128, spins: str = "", **settings: Any) -> Figu
 def native_rates(model: str, read: int = 128) -> Figures:
     from llama_cpp import Llama
 
-    cores = os.cpu_count()
+    cores = usable_cores()
     path = str(find_weights(model).fetch())
     llama = Llama(path, n_ctx=WINDOW, n_threads=cores, n_threads_batch=cores, use_mmap=False, verbose=False)
     tokens = llama.tokenize(TEXT.encode())
@@ -74,6 +74,18 @@ def native_rates(model: str, read: int = 128) -> Figures:
     for token in tokens[read : read + 24]:  # one at a time, as in writing
         llama.eval([token])
     return figures | {"written/s": 24 / (time.monotonic() - started)}
+
+
+def batch_rates(model: str, slots: int) -> Figures:
+    runtime = start(model, slots=slots)
+
+    def write(slot: int) -> None:
+        runtime.post("/completion", prompt="A", n_predict=24, ignore_eos=True, id_slot=slot)
+
+    started = time.monotonic()
+    with ThreadPoolExecutor(slots) as pool:
+        list(pool.map(write, range(slots)))
+    return {"written/s": 24 * slots / (time.monotonic() - started), "peak GB": peak_gb()}
 
 
 def perplexity(model: str, length: int = 200, **settings: Any) -> Figures:
@@ -101,9 +113,16 @@ def speed(model: str) -> None:
 
 def native(model: str) -> None:
     """Beside llama-cpp-python, which compiles for this machine: pip install llama-cpp-python"""
-    for quantisation in ("Q8_0", "Q4_0"):
-        show(f"{quantisation}, xllamacpp", alone(rates, f"{model}:{quantisation}"))
-        show(f"{quantisation}, llama-cpp-python", alone(native_rates, f"{model}:{quantisation}"))
+    for _ in range(3):
+        show("xllamacpp", alone(rates, model))
+        show("llama-cpp-python", alone(native_rates, model))
+
+
+def batch(model: str) -> None:
+    for slots in (1, 4):
+        show(f"{slots} slots", alone(batch_rates, model, slots))
+    for size in (16, 64, 512):
+        show(f"{size} tokens to a batch", alone(rates, model, 512, n_batch=size))
 
 
 def attention(model: str) -> None:
@@ -134,23 +153,22 @@ def quality(model: str) -> None:
 
 
 def answer(model: str) -> None:
-    """The README's command, offline. Instructions that are new make sure that no prefix is saved at first."""
+    """One command twice, offline, starting from an empty cache. On Linux."""
     question = "Which city should I live in? I enjoy outdoor activities."
     with tempfile.TemporaryDirectory() as home:
-        (instructions := Path(home, "new.txt")).write_text(f"Run {time.time_ns() % 10**6}.")
+        folders = dict.fromkeys(("THINKACT_HOME", "XDG_CACHE_HOME"), home)
         command = [Path(sys.executable).with_name("thinkact"), "ask", question, "--json", "--quiet"]
-        command += ["--offline", "--model", f"local:{model}", "--instructions", instructions]
+        command += ["--offline", "--model", f"local:{find_weights(model).fetch()}"]
         for label in ("no saved prefix", "saved prefix"):
             started = time.monotonic()
-            usage = json.loads(subprocess.check_output(command, env=os.environ | {"THINKACT_HOME": home}))[
-                "usage"
-            ]
+            usage = json.loads(subprocess.check_output(command, env=os.environ | folders))["usage"]
             show(label, {"whole command s": time.monotonic() - started, **usage})
 
 
 if __name__ == "__main__":
     benchmarks = {
-        benchmark.__name__: benchmark for benchmark in (speed, native, attention, busy, quality, answer)
+        benchmark.__name__: benchmark
+        for benchmark in (speed, native, batch, attention, busy, quality, answer)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)

@@ -30,7 +30,7 @@ class Runtime:
         params = xllamacpp.CommonParams()
         params.model.path = str(path)
         for cpu in (params.cpuparams, params.cpuparams_batch):
-            cpu.n_threads = threads or _threads()
+            cpu.n_threads = threads or usable_cores()
             cpu.poll = 0  # the spinning of builds without OpenMP
         modes = xllamacpp.llama_load_mode
         settings = {
@@ -115,7 +115,7 @@ def _runs_as_stored(path: Path) -> bool:
     return "q8_0" in path.name.lower() and platform.machine() in ("x86_64", "AMD64")
 
 
-def _threads() -> int:
+def usable_cores() -> int:
     """One for each core that this process may use. More than that is far slower than fewer."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if cores > 4:  # About half are then second threads of a core, or slow cores.
