@@ -138,6 +138,21 @@ def test_what_nothing_supports_is_marked_as_opinion():
     assert result.details["opinions"] == [opinion] and f"low rent. {opinion}†" in result.answer
 
 
+@pytest.mark.parametrize(
+    ("words", "is_opinion"),
+    [
+        ("Pittsburgh has low rent and low crime.", True),
+        ("Pittsburgh has low rent and kayaking.", True),
+        ("Low crime could not be checked.", False),
+        ("Pittsburgh has low rent.", False),
+    ],
+)
+def test_a_wish_with_no_figure_is_not_met_by_being_repeated(words, is_opinion):
+    query = f"Cities[{TWO}; low violent_crime; research kayaking]"
+    result = Agent(Scripted(act(query), finish(words))).ask(QUESTION)
+    assert result.details["opinions"] == [words] * is_opinion
+
+
 def test_sympathy_advice_and_tested_claims_are_no_opinions():
     words = (
         "Pittsburgh is the cheapest option going. I'm sorry about your flooded house. "

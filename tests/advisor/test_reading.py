@@ -386,3 +386,29 @@ def test_a_bare_number_may_change_the_radius():
     meanings = {"250 miles": DISTANCE, "120": DISTANCE, "Chicago": NEAR}
     result = talk(meanings, "Within 250 miles of Chicago.", "Tighten that to 120.")
     assert limits(result) == ["miles_to(Chicago, IL) <= 120"]
+
+
+def test_a_city_keeps_the_state_that_it_is_given_elsewhere():
+    request = "Dad is in Columbus, Georgia. We must be within 120 miles of Columbus."
+    result = talk({"Columbus": NEAR, "120 miles": DISTANCE}, request)
+    assert limits(result) == ["miles_to(Columbus, GA) <= 120"]
+    both = find_mentions("I left Portland, Maine for Portland, Oregon. Is Portland cheap?")
+    assert both[-1].names == ("portland",)
+
+
+def test_a_sentence_that_ran_out_of_room_is_left_out():
+    result = talk({"$1,500": BUDGET}, "Under $1,500.", words="PICK suits you. " + "It is close, " * 17)
+    assert result.details["words"].endswith("suits you.")
+
+
+@pytest.mark.parametrize(
+    ("request_", "sums", "pay"),
+    [
+        ("He earns $52,000; I earn $31,000.", ["$52,000", "$31,000"], 83_000),
+        ("We are buying, and make about one forty together.", ["one forty"], 140_000),
+        ("I make $28.", ["$28"], 58_240),
+    ],
+)
+def test_a_households_pay(request_, sums, pay):
+    result = talk(dict.fromkeys(sums, INCOME), request_)
+    assert result.details["budget"]["cities"][0]["pay"] == pay

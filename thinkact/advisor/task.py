@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from thinkact.advisor.answer.present import present, present_guided, preview
+from thinkact.advisor.answer.present import GUIDED_LENGTH, present, present_guided, preview
 from thinkact.advisor.briefing import brief_exact, brief_guided, prepare
 from thinkact.advisor.check.words import check
 from thinkact.advisor.episode import current_reading, split_length, steps_of
@@ -161,7 +161,7 @@ def _allowed_actions(episode: Episode, offline: bool) -> list[AllowedAction]:
     reading = current_reading(episode)
     found = shortlist(reading.query) if reading else None
     if not found or not found.matches:  # the run began on another model
-        return [AllowedAction(FINISH, length=240)]
+        return [AllowedAction(FINISH, length=GUIDED_LENGTH)]
     names, searches = (
         [row["name"] for row in found.cities if row in found.matches],
         steps_of("search", episode),
@@ -172,5 +172,9 @@ def _allowed_actions(episode: Episode, offline: bool) -> list[AllowedAction]:
     can_finish = not (can_search and found.query.research and not searches)  # as the check has it
     return [
         *(AllowedAction("Search", opening=f"{name} ", length=60) for name in names if can_search),
-        *(AllowedAction(FINISH, opening=f"{name} suits you", length=240) for name in names if can_finish),
+        *(
+            AllowedAction(FINISH, opening=f"{name} suits you", length=GUIDED_LENGTH)
+            for name in names
+            if can_finish
+        ),
     ]

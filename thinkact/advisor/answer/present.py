@@ -1,9 +1,11 @@
 """Makes the advisor's answer from what happened in the episode."""
 
+import re
 from typing import Any
 
 from thinkact.advisor.answer.details import Finding, bare_details, details_of
 from thinkact.advisor.answer.markdown import answer_text, marked
+from thinkact.advisor.check.claims import sentences_of
 from thinkact.advisor.check.pick import named_cities, offered
 from thinkact.advisor.check.statements import opinions
 from thinkact.advisor.check.words import check, observations, salvaged
@@ -11,7 +13,8 @@ from thinkact.advisor.episode import Words, current_reading, earlier_details, sp
 from thinkact.advisor.query.wishes import Query, listed
 from thinkact.advisor.ranking.shortlist import Shortlist, shortlist
 from thinkact.advisor.reading.reading import Reading
-from thinkact.cities.figures import measure_of
+from thinkact.cities.figures import figure, measure_of
+from thinkact.cities.table import Row
 from thinkact.core.steps import Source, is_finish
 from thinkact.core.task import Answer, Episode
 
@@ -19,6 +22,8 @@ REFUSAL = "Sorry, I can only help with choosing a US city to live in. Tell me wh
 NO_QUERY = "The model never searched the table, so I have no pick that I can stand behind. Please ask again."
 NO_WORDS = "The model gave no summary that passed the checks, so this is from the table alone."
 SOME_WORDS = "Part of the model's summary failed the checks, and is left out."
+GUIDED_LENGTH = 240
+"""The most characters that the embedded model may write about its pick."""
 
 
 def preview(episode: Episode) -> dict[str, Any] | None:
@@ -56,6 +61,8 @@ def present(argument: str | None, episode: Episode, offline: bool) -> Answer:
 
 def present_guided(argument: str | None, episode: Episode, offline: bool) -> Answer:
     """Words that fail the check are left out, as asking a small model again would only cost a call."""
+    if argument and len(argument) >= GUIDED_LENGTH and not argument.endswith("."):
+        argument = " ".join(sentences_of(argument)[:-1]) or argument  # the grammar cut its last sentence
     if argument and any(map(is_finish, episode.trajectory)) and check(argument, episode, offline=True):
         argument = None
     return present(argument, episode, offline)
@@ -70,8 +77,10 @@ def _advice(words: Words, reading: Reading, episode: Episode, offline: bool, not
         r["label"] for r in details["table"]
     ]
     details["words"], details["findings"] = words.text, findings
-    details["opinions"] = opinions(words.text, [*from_table, *observations(episode)]) if found.matches else []
-    details["warnings"] += _research_warnings(found.query, episode, offline) if found.matches else []
+    if found.matches:
+        unchecked = _unchecked_wishes(found.query, details["cities"][0], episode)
+        details["opinions"] = opinions(words.text, [*from_table, *observations(episode)], unchecked)
+        details["warnings"] += _research_warnings(found.query, episode, offline)
     is_padded = rows and not words.names and not found.query.compare and len(details["cities"]) > len(rows)
     details["notes"] += [*notes, *["The alternatives are the table's next best."] * bool(is_padded)]
     sources = [*cited, *_web_sources(episode, " ".join(f["url"] for f in findings)), *_table_sources(found)]
@@ -99,6 +108,14 @@ def _findings(episode: Episode, found: Shortlist) -> list[Finding]:
             text = seen["content"].partition(f"({source['url']}): ")[2].partition("\n")[0]
             findings.setdefault(source["url"], {"title": source["title"], "url": source["url"], "text": text})
     return list(findings.values())[:6]
+
+
+def _unchecked_wishes(query: Query, pick: Row, episode: Episode) -> list[str]:
+    """The wishes that neither the table nor a search says anything of."""
+    pages = " ".join(seen["content"] for _, seen in steps_of("search", episode) if seen.get("sources"))
+    wishes = [wish.text for wish in query.preferences if figure(pick, wish.measure) is None]
+    wishes += [] if pages else [part for topic in query.research for part in re.split(", | and ", topic)]
+    return [wish for wish in wishes if wish.lower() not in pages.lower()]
 
 
 def _research_warnings(query: Query, episode: Episode, offline: bool) -> list[str]:

@@ -48,6 +48,7 @@ _TO_THE_PERSON = re.compile(
     r"(?i)\W*(congrat|good luck|sorry|thank|tell me|let me|i\b|yes\b|if .*, (choose|pick|take|go)\b"
     r"|ojalá|que |¡|.*\?$)"
 )
+_IN_DOUBT = re.compile(r"(?i)(not|n['’]t)\b|\b(no (data|figure)|unchecked|check|confirm|offline)")
 _PLAIN_TRAITS = """january_mean_f july_mean_f precipitation_in summer_dew_point_f sunshine mountains_ft
     coast_miles commute_minutes violent_crime"""
 """Those that mean the same to everyone. "Low rent" depends on what one pays now."""
@@ -75,8 +76,11 @@ def false_statements(text: str, found: Shortlist, offered: Sequence[Row]) -> Ite
         subject = named[min(named)] if named else subject
 
 
-def opinions(text: str, sources: Sequence[str]) -> list[str]:
-    """The sentences with a claim that has no figure or link, in words that the sources lack."""
+def opinions(text: str, sources: Sequence[str], unchecked: Sequence[str] = ()) -> list[str]:
+    """The sentences with a claim that has no figure or link, in words that the sources lack.
+
+    The sources repeat the person's `unchecked` wishes, which is no support for saying that a city meets one.
+    """
     known = set(_STEM.findall(" ".join([_FILLER, *sources]).lower()))
 
     def is_supported(clause: str) -> bool:
@@ -85,11 +89,15 @@ def opinions(text: str, sources: Sequence[str]) -> list[str]:
         is_checked = has_figure(clause) or bool(_TESTED.search(clause))
         return is_checked or missing < 2 or missing <= (1 - SUPPORTED_SHARE) * len(stems)
 
+    def grants_a_wish(sentence: str) -> bool:
+        return not _IN_DOUBT.search(sentence) and any(wish.lower() in sentence.lower() for wish in unchecked)
+
     return [
         sentence.strip()
         for sentence in sentences_of(text)
         if not _TO_THE_PERSON.match(sentence) and "](" not in sentence
-        if not all(map(is_supported, re.split(r";| and | but | y | pero ", sentence)))
+        if grants_a_wish(sentence)
+        or not all(map(is_supported, re.split(r";| and | but | y | pero ", sentence)))
     ]
 
 

@@ -2,8 +2,9 @@
 
 import re
 from calendar import month_name
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from rapidfuzz import process
@@ -50,7 +51,18 @@ def find_mentions(request: str) -> list[Mention]:
     for mention in sorted(found, key=lambda mention: (mention.span.start, -mention.span.end)):
         if not mentions or mention.span.start >= mentions[-1].span.end:
             mentions.append(mention)
-    return mentions
+    return _with_states(mentions)
+
+
+def _with_states(mentions: list[Mention]) -> list[Mention]:
+    """After "Columbus, Ohio", a bare "Columbus" is that one, unless another state's is named too."""
+    in_full: dict[str, set[str]] = defaultdict(set)
+    for name in (one.names[0] for one in mentions if one.kind == "city" and ", " in one.names[0]):
+        in_full[simple(name.partition(", ")[0])].add(name)
+    return [
+        replace(one, names=tuple(names)) if len(names := in_full.get(one.names[0], ())) == 1 else one
+        for one in mentions
+    ]
 
 
 def _zones(request: str) -> Iterator[Mention]:

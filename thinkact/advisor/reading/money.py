@@ -13,6 +13,7 @@ from thinkact.advisor.reading.priors import prior
 from thinkact.advisor.reading.quantities import Quantity
 from thinkact.advisor.reading.questions import MONEY
 from thinkact.advisor.reading.reading import Background, Choice, Reading, is_valid, offers, wishes_of
+from thinkact.advisor.reading.spans import Span
 from thinkact.advisor.units import DOLLARS, NO_UNIT, PERCENT, unit_named
 from thinkact.cities.figures import place_in
 
@@ -48,7 +49,7 @@ class Sum:
     def yearly(self) -> int:
         """Taken as pay. Its size tells the period, where the words do not."""
         value = self.quantity.values[-1]
-        usual = 2080 if value < 200 else 12 if value < MAX_RENT else 1
+        usual = 2080 if value < 100 else 1000 if value < 500 else 12 if value < MAX_RENT else 1
         return round(value * (cues.periods_in_a_year(self.quantity.span) or usual))
 
 
@@ -180,4 +181,10 @@ def _incomes(sums: list[Sum]) -> list[Sum]:
     """Those of one sentence. Another is as likely to give an old wage, or the total, as a partner's."""
     incomes = [one for one in sums if one.role == "income" and one.yearly >= 8000]
     surest = max(incomes, key=lambda one: min(one.odds["income"], 0.8), default=None)
-    return [one for one in incomes if surest and one.quantity.span.sentence == surest.quantity.span.sentence]
+    return [one for one in incomes if surest and _in_one_sentence(one.quantity.span, surest.quantity.span)]
+
+
+def _in_one_sentence(one: Span, other: Span) -> bool:
+    """Or in two with a semicolon between, which the reader otherwise takes apart."""
+    first, second = sorted((one.sentence, other.sentence), key=lambda sentence: sentence.start)
+    return first == second or one.request[first.end : second.start].strip() == ";"
