@@ -412,3 +412,25 @@ def test_a_sentence_that_ran_out_of_room_is_left_out():
 def test_a_households_pay(request_, sums, pay):
     result = talk(dict.fromkeys(sums, INCOME), request_)
     assert result.details["budget"]["cities"][0]["pay"] == pay
+
+
+def test_a_wish_that_opposes_a_limit_is_dropped():
+    meanings = {"5,000 feet": on("elevation"), "thin air": ["altitude", "low altitude"]}
+    assert talk(meanings, "I want thin air.").details["query"] == "low elevation_ft"
+    assert talk(meanings, "I want thin air. At least 5,000 feet.").details["query"] == "elevation_ft >= 5000"
+
+
+def test_a_place_that_a_limit_uses_is_not_listed_as_background():
+    result = talk({"150 miles": DISTANCE}, "Dad is in Pittsburgh. We must be within 150 miles of Pittsburgh.")
+    assert limits(result) == ["miles_to(Pittsburgh, PA) <= 150"] and not result.details["background"]
+
+
+def test_local_pay_is_no_drawback_to_someone_who_brings_their_own():
+    query = "Cities[compare Athens, OH; high students_percent{}]"
+    assert "low pay" in talk({}, query.format("")).answer
+    assert "low pay" not in talk({}, query.format("; earns 115000")).answer
+
+
+def test_a_small_rise_is_not_called_mountains():
+    answer = talk({}, "Cities[compare Pittsburgh, PA; mountains_ft <= 500]").answer
+    assert "**Pittsburgh, PA**: a rise of 360 feet within 30 miles" in answer

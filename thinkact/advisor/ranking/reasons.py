@@ -102,6 +102,7 @@ def _equals(row: Row, query: Query, key: str) -> list[str]:
 def _own_terms(query: Query) -> set[str]:
     """The measures on which the person has said what is good enough."""
     keys = {p.measure for p in scored_preferences(query)} | {limit.measure for limit in query.limits}
+    keys |= {"weekly_wage"} if query.earns else set()
     return keys | set(query.ignore) | ({"rent_2br"} if keys & {"rent_1br", "rent_3br"} else set())
 
 
@@ -118,8 +119,12 @@ def _trait(row: Row, key: str, direction: str, query: Query) -> str:
     trait = trait_of(key)
     if not (trait.figure and trait.name(direction)):
         return _fact(row, key, query)
-    form = in_metric(trait.figure) if query.metric else trait.figure
-    return f"{trait.name(direction)} ({form.format(shown(row, key, query.metric))})"
+    return f"{trait.name(direction)} ({_worded(row, key, query)})"
+
+
+def _worded(row: Row, key: str, query: Query) -> str:
+    form = trait_of(key).figure
+    return (in_metric(form) if query.metric else form).format(shown(row, key, query.metric))
 
 
 def _fact(row: Row, key: str, query: Query) -> str:
@@ -132,6 +137,8 @@ def _fact(row: Row, key: str, query: Query) -> str:
         return f"in {place}" if figure(row, key) == 0 and "," not in place else f"{value} from {place}"
     if key == "taxes_wages":
         return TRAITS[key].name("high" if row[key] else "low")
+    if key == "mountains_ft":  # "mountains nearby 40 feet" would say the opposite
+        return _worded(row, key, query)
     return f"{label} {value}"
 
 

@@ -37,6 +37,7 @@ def read_wishes(judge: Judge, reading: Reading, request: str, cost: str, pick: s
                 reading.add(_beyond_one_measure(topic, sentence.words, quote, request, reading, cost), quote)
             elif not _is_settled(reading, key, sentence.words):
                 reading.add(_on_a_measure(judge, key, sentence, clause, pick), quote)
+    _drop_wishes_against_limits(reading)
 
 
 def read_comparison(judge: Judge, reading: Reading, places: Places, cost: str) -> None:
@@ -56,6 +57,14 @@ def read_comparison(judge: Judge, reading: Reading, places: Places, cost: str) -
         add_city(
             reading, f"{key} {_SIDES[direction]}{'=' if or_equal else ''} {{}}", mention, places.span.quote
         )
+
+
+def _drop_wishes_against_limits(reading: Reading) -> None:
+    """A figure is read more surely than a wish, so "5,000 feet or higher" outranks "low altitude"."""
+    sides = {(limit.measure, limit.op[0]) for limit in reading.query.limits}
+    for wish in reading.query.preferences:
+        if {side for key, side in sides if key == wish.measure} == {"<", ">"} - {_SIDES[wish.direction]}:
+            reading.clauses.pop(wish.clause, None)
 
 
 def _on_a_measure(judge: Judge, key: str, whole: Span, clause: Span, pick: str) -> str:

@@ -66,6 +66,8 @@ def read_request(
     places = [group for group in places if group.role != THAN]
     for group in _read_candidates(reading, places) if purpose == VERDICT else places:
         read_places(reading, group)
+    used = " ".join(reading.clauses)  # A place may be mentioned once, and measured from later.
+    reading.background = [item for item in reading.background if f"miles_to({item.text}" not in used]
     if (metric := _METRIC.search(request)) and any(q.unit not in (PERCENT, TIMES) for q in others):
         reading.add("units metric", metric[0])
     return reading
