@@ -101,7 +101,7 @@ def test_a_title_in_other_letter_case_opens(wiki):
 
 def test_titles_stay_text(wiki):
     assert search("Why? & How").sources[0]["url"].endswith("/wiki/Why%3F_%26_How")
-    assert "Similar" in search("Harrow Mill|Harrow").text
+    assert search("Harrow Mill|Harrow").text.startswith("There is no page [Harrow Mill|Harrow].")
     assert not any("|" in request.get("titles", "") for request in wiki.requests)
 
 

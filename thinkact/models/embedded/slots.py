@@ -16,9 +16,10 @@ class Slot:
     """The fixed tokens that its prompt starts with."""
     messages: Sequence[Message] = ()
 
-    def kept(self, messages: Sequence[Message]) -> tuple[bool, bool]:
-        """Whether these messages go on from its own, and whether they at least open alike."""
-        return self.messages == messages[: len(self.messages) or 1], self.messages[:1] == messages[:1]
+    def fit(self, messages: Sequence[Message]) -> tuple[bool, bool, bool]:
+        """Best if these messages go on from its own. Next if it has none to lose, or they open alike."""
+        own = self.messages
+        return own == messages[: len(own) or 1], not own, own[:1] == messages[:1]
 
 
 class Slots:
@@ -28,11 +29,11 @@ class Slots:
 
     @contextmanager
     def taken(self, messages: Sequence[Message]) -> Iterator[Slot]:
-        """The free slot that has least to read again, or else the one that has been idle longest."""
+        """The free slot that fits best, or else the one that has been idle longest."""
         messages = tuple(messages)
         with self._freed:
             self._freed.wait_for(lambda: self._free)
-            slot = max(self._free, key=lambda slot: slot.kept(messages))
+            slot = max(self._free, key=lambda slot: slot.fit(messages))
             self._free.remove(slot)
         try:
             raise_if_cancelled()
