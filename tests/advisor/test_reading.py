@@ -420,6 +420,23 @@ def test_a_wish_that_opposes_a_limit_is_dropped():
     assert talk(meanings, "I want thin air. At least 5,000 feet.").details["query"] == "elevation_ft >= 5000"
 
 
+@pytest.mark.parametrize(
+    ("request_", "meanings", "wishes"),
+    [
+        ("Cheapest city with rent under $1200", {"$1200": BUDGET, "rent": ["cost"]}, ["low rent_2br"]),
+        ("A cheap city with rent under $1200", {"$1200": BUDGET, "rent": ["cost"]}, []),
+        (
+            "The biggest city of under 90,000 people",
+            {"90,000 people": on("population"), "city": ["size", "big-city size"]},
+            ["high population"],
+        ),
+    ],
+)
+def test_a_superlative_is_a_wish_even_beside_a_limit(request_, meanings, wishes):
+    result = talk(meanings, request_)
+    assert result.details["query"].split("; ") == [*limits(result), *wishes] and limits(result)
+
+
 def test_a_place_that_a_limit_uses_is_not_listed_as_background():
     result = talk({"150 miles": DISTANCE}, "Dad is in Pittsburgh. We must be within 150 miles of Pittsburgh.")
     assert limits(result) == ["miles_to(Pittsburgh, PA) <= 150"] and not result.details["background"]

@@ -13,8 +13,10 @@ from thinkact.cities.occupations import occupations_in
 from thinkact.cities.traits import TRAITS
 from thinkact.util.text import shorten
 
-_COMPARATIVE = re.compile(
-    r"(?i)\b(cheap|warm|cold|cool|hott|bigg|larg|small|dri|wett|sunni|saf)er\b(?!.* than)"
+_GRADED = "cheap|warm|cold|cool|hott|bigg|larg|small|dri|wett|sunni|saf"
+_COMPARATIVE = re.compile(rf"(?i)\b({_GRADED})er\b(?!.* than)")
+_SUPERLATIVE = re.compile(
+    rf"(?i)\b(({_GRADED})est(?! month)|most affordable|least expensive|lowest (rent|cost|price)|m[aá]s barat)"
 )
 _ON_MONEY = ("rent_2br", "home_value", "weekly_wage", wishes.PAY)
 _SIDES = {"low": "<", "high": ">"}
@@ -31,11 +33,12 @@ def read_wishes(judge: Judge, reading: Reading, request: str, cost: str, pick: s
             quote = shorten(clause.words.strip(" .*"), QUOTE_LENGTH)
             key = cost if topic == "rent_2br" else topic
             key = "taxes_wages" if topic == "taxes" and _TAX_ON_PAY.search(clause.words) else key
-            if topic in _ON_MONEY and re.search(r"\$|\d{3}|\dk\b", clause.words):
+            is_extreme = bool(_SUPERLATIVE.search(clause.words))  # which no limit can stand for
+            if topic in _ON_MONEY and re.search(r"\$|\d{3}|\dk\b", clause.words) and not is_extreme:
                 continue  # the sum has been read
             if key not in TRAITS:
                 reading.add(_beyond_one_measure(topic, sentence.words, quote, request, reading, cost), quote)
-            elif not _is_settled(reading, key, sentence.words):
+            elif not _is_ranked(reading, key) and (is_extreme or not _is_limited(reading, key, sentence)):
                 reading.add(_on_a_measure(judge, key, sentence, clause, pick), quote)
     _drop_wishes_against_limits(reading)
 
@@ -63,7 +66,9 @@ def _drop_wishes_against_limits(reading: Reading) -> None:
     """A figure is read more surely than a wish, so "5,000 feet or higher" outranks "low altitude"."""
     sides = {(limit.measure, limit.op[0]) for limit in reading.query.limits}
     for wish in reading.query.preferences:
-        if {side for key, side in sides if key == wish.measure} == {"<", ">"} - {_SIDES[wish.direction]}:
+        own = {side for key, side in sides if key == wish.measure}
+        is_opposed = own == {"<", ">"} - {_SIDES[wish.direction]}
+        if is_opposed and not _SUPERLATIVE.search(reading.quote_for(wish.clause)):
             reading.clauses.pop(wish.clause, None)
 
 
@@ -98,10 +103,12 @@ def _beyond_one_measure(
     return "; ".join(clause for clause in clauses if clause.split()[1] not in ranked)
 
 
-def _is_settled(reading: Reading, key: str, sentence: str) -> bool:
-    """A measure's first full wish stands. A limit outranks the words beside it, and any on size."""
-    query = reading.query
-    limits = [limit for limit in query.limits if limit.measure == key and not limit.of_city]
-    return any(wish.measure == key and wish.weight >= 1 for wish in query.preferences) or any(
-        key == "population" or reading.quote_for(limit.clause) in sentence for limit in limits
-    )
+def _is_ranked(reading: Reading, key: str) -> bool:
+    """A measure's first full wish stands."""
+    return any(wish.measure == key and wish.weight >= 1 for wish in reading.query.preferences)
+
+
+def _is_limited(reading: Reading, key: str, sentence: Span) -> bool:
+    """A limit outranks the words beside it, and any on size."""
+    limits = [limit for limit in reading.query.limits if limit.measure == key and not limit.of_city]
+    return any(key == "population" or reading.quote_for(limit.clause) in sentence.words for limit in limits)
