@@ -214,6 +214,14 @@ def test_research_is_required_cited_and_admitted():
         assert "Not researched, because web search did not answer" in advise(query, search, agree).answer
 
 
+def test_a_search_for_one_topic_is_not_said_to_cover_another():
+    with duckduckgo_server([TRAIL]):
+        result = advise(
+            "city in Boise; research trails; research a cardiologist", act("Search[Boise trails]"), agree
+        )
+    assert 'trails; a cardiologist. Searched only for "Boise trails".' in result.answer
+
+
 def test_a_follow_up_is_given_the_query_so_far():
     model = Scripted(
         act("Cities[state in OR]"), agree, act("Cities[compare Boise]"), finish("Follow-up: It is lovely.")

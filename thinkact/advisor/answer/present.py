@@ -122,8 +122,9 @@ def _research_warnings(query: Query, episode: Episode, offline: bool) -> list[st
     if not query.research:
         return []
     topics, searches = "; ".join(query.research), steps_of("search", episode)
-    if any(seen.get("sources") for _, seen in searches):
-        return [f"Searched for, but not ranked, because the table has no data on it: {topics}."]
+    if answered := [f'"{step["argument"]}"' for step, seen in searches if seen.get("sources")]:
+        searched = listed(list(dict.fromkeys(answered)), "and")  # which may leave a topic out
+        return [f"Not ranked, because the table has no data on it: {topics}. Searched only for {searched}."]
     why = (
         "this run is offline"
         if offline
