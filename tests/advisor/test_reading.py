@@ -302,6 +302,12 @@ def test_a_long_request_with_limits_is_never_taken_for_another_subject():
     assert talk(meanings, f"{LONG}\n{'That is our story. ' * 9}", purpose="other help").details["cities"]
 
 
+def test_a_question_on_something_else_is_declined_though_its_words_look_like_wishes():
+    question = "I make $90,000. How do I file my taxes, and which form do I need to deduct a home office?"
+    result = talk({"$90,000": INCOME, "taxes": ["taxes"]}, question, purpose="other help")
+    assert result.details["outcome"] == "out of scope"
+
+
 def test_the_prior_settles_a_split_vote():
     vote = {"weather": 0.37, "temperature": 0.25, "none": 0.16, "summers": 0.16}
     assert (

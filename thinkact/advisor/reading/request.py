@@ -80,7 +80,7 @@ def _purpose(judge: Judge, request: str, reading: Reading, places: list[Places],
     is_named = any(group.kind == "abroad" or group.odds.get("option", 0) > 0.3 for group in places)
     if not is_named and (is_follow_up or (reading.clauses and usual[SUGGEST] >= PLAIN)):
         return SUGGEST
-    has_wishes = len(reading.clauses) > 2  # and so is about moving
+    has_wishes = len(reading.clauses) > 2 and usual[OTHER] < 0.5  # and so is about moving
     return purpose_of(
         judge, request, [SUGGEST, *[OTHER] * (not has_wishes), ABROAD, *[VERDICT] * bool(cities)], usual
     )
