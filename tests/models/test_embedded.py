@@ -170,6 +170,22 @@ def test_calls_in_different_slots_run_together(gguf, monkeypatch):
     assert "Paris" in france and "Rome" in italy
 
 
+def test_samples_of_one_prompt_read_it_once_and_leave_it_on_no_disk(gguf, monkeypatch, cache):
+    monkeypatch.setenv("THINKACT_SLOTS", "3")
+    model, together = load_model(f"local:{gguf}"), threading.Barrier(3, timeout=60)
+    chat = [("user", f"{SYSTEM * 4} {QUESTION[1]}")]
+
+    def sample(_):
+        waits = [together.wait]
+        return model.ask(chat, temperature=0.1, max_tokens=20, on_text=lambda _: waits and waits.pop()())
+
+    with ThreadPoolExecutor() as pool:
+        replies = list(pool.map(sample, range(3)))
+    read = sorted(reply.usage["input_tokens"] - reply.usage["cached_tokens"] for reply in replies)
+    assert read[1] <= 1 and read[2] > 150 and all("Paris" in reply.text for reply in replies)
+    assert not list((cache / "prefixes").iterdir())
+
+
 @pytest.mark.parametrize("count", ["0", "33", "two", "1.5"])
 def test_a_count_of_slots_that_cannot_work_is_refused(monkeypatch, count):
     monkeypatch.setenv("THINKACT_SLOTS", count)

@@ -6,7 +6,7 @@ import re
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -73,16 +73,20 @@ class EmbeddedModel(Model):
         with slots.taken(messages) as slot:
             started = time.monotonic()
             prompt = runtime.prompt(turns)
-            if (size := len(runtime.tokens(prompt))) >= WINDOW:  # The runtime would first read the prefix.
+            tokens = runtime.tokens(prompt)
+            if (size := len(tokens)) >= WINDOW:  # The runtime would first read the prefix.
                 raise PromptTooLongError(
                     f"The prompt has {size:,} tokens, and the embedded model's window is {WINDOW:,}."
                 )
             read = prefixes.prepare(
                 slot, prefixes.system_tokens(turns[0]["content"]) if turns[0]["role"] == "system" else []
             )
-            text, completions = _write(
-                runtime, slot.id, prompt, pieces, temperature or 0, max_tokens or MAX_TOKENS, on_text
-            )
+            is_one_of_many = temperature and runtime.slots > 1  # a vote's samples, or proposals
+            with prefixes.shared(slot, tokens) if is_one_of_many else nullcontext(0) as more:
+                read += more
+                text, completions = _write(
+                    runtime, slot.id, prompt, pieces, temperature or 0, max_tokens or MAX_TOKENS, on_text
+                )
             written = len(runtime.tokens(prompt + _as_text(text))) - size
         cached = max(0, min(size, completions[0]["timings"]["cache_n"]) - read) if completions else 0
         spent = usage(1, size, written, cached, time.monotonic() - started)

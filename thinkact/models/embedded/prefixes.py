@@ -1,10 +1,12 @@
-"""The model's state after reading a fixed prompt, kept on disk: loading it is far quicker than reading."""
+"""The model's state after reading a prompt's start, kept on disk: loading is far quicker than reading."""
 
 import hashlib
 import logging
 import os
 import threading
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from itertools import takewhile
 from pathlib import Path
@@ -31,6 +33,7 @@ class Prefixes:
         build = (FORMAT, version("xllamacpp"), runtime.slots)  # A state loads only among as many slots.
         self._identity = (*build, str(weights), file.st_size, file.st_mtime_ns)
         self._turn = threading.Lock()  # so that one slot reads a new prefix, and the others load it
+        self._sharing: Counter[Path] = Counter()
 
     def prepare(self, slot: Slot, tokens: list[int]) -> int:
         """Bring the slot to the end of these fixed tokens. Returns how many it had to read."""
@@ -38,14 +41,31 @@ class Prefixes:
             return 0
         slot.prefix, read = None, 0
         if len(tokens) >= SHORTEST:
-            name = hashlib.sha256(repr((self._identity, tokens)).encode()).hexdigest()[:32]
-            file = self._folder / f"{name}.state"
+            file = self._file(tokens)
             with self._turn:
                 if not self._restore(slot, file):
-                    read = self._read(slot, tokens)
-                    self._save(slot, file, len(tokens))
+                    if len(tokens) > LONG:
+                        log.warning(
+                            "Reading %s tokens of instructions. This happens once.", f"{len(tokens):,}"
+                        )
+                    read = self._read(slot, tokens, file)
         slot.prefix = tokens
         return read
+
+    @contextmanager
+    def shared(self, slot: Slot, tokens: list[int]) -> Iterator[int]:
+        """As `prepare`, for a prompt that other slots may be sampling. Its file goes when they all end."""
+        file = self._file(tokens).with_suffix(f".{os.getpid()}.shared")
+        try:
+            with self._turn:
+                self._sharing[file] += 1
+                read = 0 if self._restore(slot, file) else self._read(slot, tokens, file)
+            yield read
+        finally:
+            with self._turn, suppress(OSError):
+                self._sharing -= Counter([file])
+                if file not in self._sharing:
+                    file.unlink()
 
     def system_tokens(self, system: str) -> list[int]:
         """What every prompt with this system message starts with, whatever the user says."""
@@ -55,10 +75,13 @@ class Prefixes:
             token for token, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))
         ]
 
-    def _read(self, slot: Slot, tokens: list[int]) -> int:
-        if len(tokens) > LONG:
-            log.warning("Reading %s tokens of instructions. This happens once.", f"{len(tokens):,}")
+    def _file(self, tokens: list[int]) -> Path:
+        name = hashlib.sha256(repr((self._identity, tokens)).encode()).hexdigest()[:32]
+        return self._folder / f"{name}.state"
+
+    def _read(self, slot: Slot, tokens: list[int], file: Path) -> int:
         done = self._runtime.post("/completion", prompt=tokens, n_predict=0, id_slot=slot.id)
+        self._save(slot, file, len(tokens))
         return int(done["timings"]["prompt_n"])
 
     def _restore(self, slot: Slot, file: Path) -> bool:
