@@ -298,6 +298,11 @@ def test_a_comparison_says_where_each_city_wins_and_loses():
     assert pittsburgh["drawback"] == "January average 28°F, where Raleigh, NC does better"
 
 
+def test_a_town_is_not_called_a_big_city_for_being_larger_than_most_places():
+    fits = {r["name"]: r["fits"] for r in advise("state = WY; high population").details["reasons"]}
+    assert fits["Gillette, WY"].startswith("population 32,649")
+
+
 def test_the_city_to_be_like_has_its_costs_given():
     result = advise("like Boulder; low rent_2br")
     costs = f"Boulder, CO, for comparison: two-bedroom rent ${ROWS['Boulder, CO']['rent_2br']:,}; home value"

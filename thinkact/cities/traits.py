@@ -8,7 +8,7 @@ class Trait:
     low: str
     high: str
     figure: str = "{}"
-    """How the figure reads beside those words."""
+    """How the figure reads beside those words. With none, a city is given its figure and not the words."""
     usually: str = ""
     """The way that most people want it, if they agree."""
     warn: bool = False
@@ -54,7 +54,7 @@ TRAITS = {
     "property_tax_percent": Trait(
         "low property tax", "high property tax", "{} of a home's value a year", "low", warn=True
     ),
-    "population": Trait("small size", "big-city size", "{} people"),
+    "population": Trait("small size", "big-city size", ""),  # a town of 30,000 is larger than most places
     "metro_population": Trait("a small metro area", "a large metro area", "{} people"),
     "median_age": Trait("a young population", "an older population", "median age {}"),
     "degree_percent": Trait("few graduates", "educated neighbors", "{} have a degree", "high"),
