@@ -10,6 +10,7 @@ from thinkact.critics.drafting import Round, first_prompt, write
 from thinkact.loop.guard import recursion_limit
 from thinkact.loop.settings import Context, checked
 from thinkact.loop.state import Update
+from thinkact.models.base import LESSONS
 from thinkact.nodes.reflexion.setup import ReflexionResources
 from thinkact.nodes.reflexion.state import ReflexionState
 from thinkact.util.text import shorten
@@ -68,7 +69,7 @@ def _attempted(run: dict[str, Any], state: ReflexionState) -> Update:
 
 
 def _advice(state: ReflexionState) -> str:
-    lines = ["Lessons from your earlier attempts, which failed:"]
+    lines = [LESSONS]
     for one in state["lessons"]:
         about = "this question" if one["question"] == state["asked"] else f'"{shorten(one["question"], 150)}"'
         lines.append(f"- On {about}: {shorten(one['lesson'], LESSON_LENGTH)}")

@@ -19,7 +19,9 @@ REFLECT = (
     "You made this attempt, and it failed. In two or three sentences, say which step or assumption was at "
     "fault, and what you will do differently. Your next attempt will read this note and not these steps."
 )
-GRAMMAR = r'root ::= "I " [^\n`]{20,300}'
+# Without the question and the two openings, the embedded model retells the attempt and names no fault.
+ASK = "What was your mistake, and what will you do next time?"
+GRAMMAR = r'root ::= "My mistake was " [^\n`]{10,240} "\nNext time I will " [^\n`]{10,240}'
 NODES_IN_A_TRIAL = 4  # attempt, evaluate, reflect, finish
 
 
@@ -72,6 +74,7 @@ def reflect(state: ReflexionState, resources: ReflexionResources) -> Update:
             for one in earlier[-2:]
             if "lesson" in one
         ),
+        ASK,
     ]
     reply = model.ask([("system", REFLECT), ("user", "\n".join(told))], grammar=GRAMMAR)
     update: Update = {"usage": add_usage(state["usage"], reply.usage)}

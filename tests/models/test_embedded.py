@@ -15,6 +15,7 @@ import httpx
 import pytest
 from huggingface_hub import constants, hf_api
 
+from thinkact import Agent, reflexion
 from thinkact.core.grammar import AllowedAction, reply_grammar
 from thinkact.errors import InputError, ModelError, PromptTooLongError
 from thinkact.loop.parse import parse_reply
@@ -226,6 +227,14 @@ def test_no_words_of_a_user_are_saved(model, cache):
     assert len(saved) == 2
     assert is_saved("You answer questions")
     assert not is_saved("Madagascar")
+
+
+def test_a_lesson_uses_the_saved_prefix_and_adds_none(model, cache):
+    agent = Agent(model, tools=[], max_steps=1)
+    result = reflexion(agent, "What is the capital of France?", 2, evaluator=lambda run: False, store=False)
+    assert result.details["rounds"][0]["lesson"].startswith("My mistake was ")
+    assert "\nNext time I will " in result.details["rounds"][0]["lesson"]
+    assert len(list((cache / "prefixes").iterdir())) == 2  # the actor's and the reflector's
 
 
 @pytest.mark.parametrize("kept", [0, 100, 100_000])

@@ -10,6 +10,8 @@ from thinkact.core.steps import Usage
 from thinkact.util.text import printable, shorten
 
 Message = tuple[Literal["system", "user", "assistant"], str]
+LESSONS = "Lessons from your earlier attempts, which failed:"
+"""Heads the end of a system message that changes from run to run. A saved prefix stops before it."""
 
 
 class NativeCall(NamedTuple):

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from thinkact.core.grammar import Grammar, Piece
 from thinkact.core.steps import usage
 from thinkact.errors import ModelError, PromptTooLongError, UnavailableError
-from thinkact.models.base import Message, Model, Reply, Verdict
+from thinkact.models.base import LESSONS, Message, Model, Reply, Verdict
 from thinkact.models.embedded.slots import Slots
 from thinkact.models.embedded.weights import Weights, find_weights
 from thinkact.util.background import raise_if_cancelled
@@ -78,8 +78,9 @@ class EmbeddedModel(Model):
                 raise PromptTooLongError(
                     f"The prompt has {size:,} tokens, and the embedded model's window is {WINDOW:,}."
                 )
+            fixed = turns[0]["content"].partition(f"\n\n{LESSONS}")[0]
             read = prefixes.prepare(
-                slot, prefixes.system_tokens(turns[0]["content"]) if turns[0]["role"] == "system" else []
+                slot, prefixes.system_tokens(fixed) if turns[0]["role"] == "system" else []
             )
             is_one_of_many = temperature and runtime.slots > 1  # a vote's samples, or proposals
             with prefixes.shared(slot, tokens) if is_one_of_many else nullcontext(0) as more:
