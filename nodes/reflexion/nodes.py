@@ -21,7 +21,8 @@ REFLECT = (
 )
 # Without the question and the two openings, the embedded model retells the attempt and names no fault.
 ASK = "What was your mistake, and what will you do next time?"
-GRAMMAR = r'root ::= "My mistake was " [^\n`]{10,240} "\nNext time I will " [^\n`]{10,240}'
+_SENTENCE = r'([^\n`.] | "." [^ \n`]){10,300} "." ["]?'
+GRAMMAR = f'root ::= "My mistake was " {_SENTENCE} " Next time I will " {_SENTENCE}'
 NODES_IN_A_TRIAL = 4  # attempt, evaluate, reflect, finish
 
 

@@ -233,7 +233,7 @@ def test_a_lesson_uses_the_saved_prefix_and_adds_none(model, cache):
     agent = Agent(model, tools=[], max_steps=1)
     result = reflexion(agent, "What is the capital of France?", 2, evaluator=lambda run: False, store=False)
     assert result.details["rounds"][0]["lesson"].startswith("My mistake was ")
-    assert "\nNext time I will " in result.details["rounds"][0]["lesson"]
+    assert " Next time I will " in result.details["rounds"][0]["lesson"]
     assert len(list((cache / "prefixes").iterdir())) == 2  # the actor's and the reflector's
 
 
