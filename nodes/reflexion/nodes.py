@@ -2,6 +2,7 @@
 
 from langchain_core.messages import AIMessage
 
+from thinkact.core.grammar import sentence_text
 from thinkact.core.result import Result
 from thinkact.core.steps import add_usage, usage
 from thinkact.critics.base import Draft
@@ -21,7 +22,7 @@ REFLECT = (
 )
 # Without the question and the two openings, the embedded model retells the attempt and names no fault.
 ASK = "What was your mistake, and what will you do next time?"
-_SENTENCE = r'([^\n`.] | "." [^ \n`]){10,300} "." ["]?'
+_SENTENCE = sentence_text(10, 300, without="`") + ' "." ["]?'
 GRAMMAR = f'root ::= "My mistake was " {_SENTENCE} " Next time I will " {_SENTENCE}'
 NODES_IN_A_TRIAL = 4  # attempt, evaluate, reflect, finish
 

@@ -63,6 +63,11 @@ def literal(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
+def sentence_text(shortest: int, longest: int, without: str = "") -> str:
+    """One sentence up to its full stop, with none of the characters in `without`. It may hold "3.5"."""
+    return rf'([^\n{without}.] | "." [^ \n{without}]){{{shortest},{longest}}}'
+
+
 def _forms(move: AllowedAction) -> list[tuple[str, str]]:
     """Each way to write the move inside a JSON string: its fixed start, and a rule for the rest."""
     if move.choices:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from statistics import fmean
 
-from thinkact.core.grammar import literal
+from thinkact.core.grammar import literal, sentence_text
 from thinkact.critics.base import Critic, Draft, Feedback
 from thinkact.errors import InputError
 
@@ -28,7 +28,7 @@ When you get feedback, change what it rightly faults and keep the rest. For exam
 soon." with the feedback "It omits the day, Monday." becomes "See you on Monday.\""""
 
 # One whole sentence: cut short by a length limit, a small model reads the rating as more of its sentence.
-_SENTENCE = r'([^\n.] | "." [^ \n]){8,400} ". "'
+_SENTENCE = sentence_text(8, 400) + ' ". "'
 _RATING = re.compile(r"(?<![\d./])([0-5](?:\.\d)?)\s*(?:/|out of)\s*5(?![\d/])")
 
 
