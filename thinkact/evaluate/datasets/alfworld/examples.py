@@ -1,6 +1,8 @@
 """Two worked examples for each of ALFWorld's six types of game. The rooms are made up.
 
 Each names the likely places, tries them in order, opens what is closed, and searches no place twice.
+The embedded model sees only the first of the two, so that one shows the most. Its last place is never empty,
+since a small model otherwise takes a place that holds anything to be full.
 """
 
 import re
@@ -64,19 +66,20 @@ def _treating_examples(verb: str, adjective: str, arrival: Move, things: tuple[s
     """Return the examples for cleaning, heating or cooling, which differ only in the appliance."""
     appliance = arrival.command.removeprefix("go to ")
     food, dish = things
-    on_a_surface: list[Move | str] = [
+    in_several_places: list[Move | str] = [
         f"I must find a {food}, {verb} it with {appliance}, and put it on the sidetable. "
-        "It may be on a countertop or the diningtable. I will try each once.",
+        "It may be on a countertop, in a cabinet or on the diningtable. I will try each once.",
         _go("countertop 1", "a knife 2, and a spatula 1"),
         _go("countertop 2", "a saltshaker 1"),
-        f"Neither countertop has a {food}. The diningtable is not searched yet.",
+        _go_to_closed("cabinet 1"),
+        _open("cabinet 1", "a glassbottle 1"),
         _go("diningtable 1", f"a fork 3, and a {food} 2"),
         _take(f"{food} 2", "diningtable 1"),
         f"I hold the {food}. Next I {verb} it with {appliance}.",
         arrival,
         _treat(verb, f"{food} 2", appliance),
         f"It is {adjective}. Now I take it to the sidetable.",
-        _go("sidetable 1"),
+        _go("sidetable 1", "a peppershaker 1, and a spoon 2"),
         _put(f"{food} 2", "sidetable 1"),
     ]
     behind_a_door: list[Move | str] = [
@@ -95,7 +98,7 @@ def _treating_examples(verb: str, adjective: str, arrival: Move, things: tuple[s
         _put(f"{dish} 1", "shelf 1"),
     ]
     return [
-        _example(f"put a {adjective} {food} in sidetable", on_a_surface),
+        _example(f"put a {adjective} {food} in sidetable", in_several_places),
         _example(f"{verb} some {dish} and put it in shelf", behind_a_door),
     ]
 
@@ -106,14 +109,13 @@ _PICK = [
         [
             "I must find a candle and take it to the toilet. It may be on the countertop or in a cabinet.",
             _go("countertop 1", "a soapbar 1, and a cloth 2"),
-            "There is no candle here. I will open the cabinets in order.",
             _go_to_closed("cabinet 1"),
             _open("cabinet 1"),
             _go_to_closed("cabinet 2"),
             _open("cabinet 2", "a candle 1, and a towel 1"),
             _take("candle 1", "cabinet 2"),
             "I hold the candle. Now I take it to the toilet.",
-            _go("toilet 1"),
+            _go("toilet 1", "a soapbottle 1, and a tissuebox 2"),
             _put("candle 1", "toilet 1"),
         ],
     ),
@@ -127,7 +129,7 @@ _PICK = [
             _take("remotecontrol 1", "shelf 2"),
             "I hold it. Now I take it to the drawer, which I may have to open.",
             _go_to_closed("drawer 1"),
-            _open("drawer 1"),
+            _open("drawer 1", "a pen 2"),
             _put("remotecontrol 1", "drawer 1"),
         ],
     ),
@@ -135,19 +137,6 @@ _PICK = [
 
 _USE_LAMP = Move("use desklamp 1", "You turn on the desklamp 1.")
 _LOOK = [
-    _example(
-        "look at newspaper under the desklamp",
-        [
-            "I must hold a newspaper, and then use a desklamp. I will try each place once.",
-            _go("armchair 1", "a pillow 1"),
-            _go("sofa 1", "a newspaper 2"),
-            _take("newspaper 2", "sofa 1"),
-            "I hold it. Now I need the desklamp, which may be on the sidetable or the dresser.",
-            _go("sidetable 1", "a keychain 1"),
-            _go("dresser 1", "a desklamp 1, and a watch 1"),
-            _USE_LAMP,
-        ],
-    ),
     _example(
         "examine the watch with the desklamp",
         [
@@ -161,6 +150,19 @@ _LOOK = [
             _take("watch 1", "drawer 2"),
             "I hold the watch. Now I go back to the desklamp on desk 1.",
             _go("desk 1", "a desklamp 1, and a pen 2"),
+            _USE_LAMP,
+        ],
+    ),
+    _example(
+        "look at newspaper under the desklamp",
+        [
+            "I must hold a newspaper, and then use a desklamp. I will try each place once.",
+            _go("armchair 1", "a pillow 1"),
+            _go("sofa 1", "a newspaper 2"),
+            _take("newspaper 2", "sofa 1"),
+            "I hold it. Now I need the desklamp, which may be on the sidetable or the dresser.",
+            _go("sidetable 1", "a keychain 1"),
+            _go("dresser 1", "a desklamp 1, and a watch 1"),
             _USE_LAMP,
         ],
     ),
@@ -210,4 +212,4 @@ EXAMPLES = {
     "pick two": _PICK_TWO,
 }
 """By the type of game."""
-FOR_UNKNOWN_TYPE = [EXAMPLES["heat"][0], EXAMPLES["look"][1]]
+FOR_UNKNOWN_TYPE = [EXAMPLES["heat"][0], EXAMPLES["look"][0]]

@@ -1,5 +1,6 @@
 """ALFWorld (Shridhar et al., 2021): household chores in a text game."""
 
+from dataclasses import replace
 from typing import Any
 
 from thinkact.core.grammar import AllowedAction
@@ -11,9 +12,9 @@ from thinkact.tools.base import Tool, ToolResult
 
 ROLE = (
     "You do a chore in a house, one command at a time. You can carry one thing, and must be at a place to "
-    "use it. Search the likely places in order, open those that are closed, and search no place twice. Take "
-    "only what the chore names. Think only to set a subgoal, or to note that one is met. The game ends by "
-    "itself once the chore is done."
+    "use it. A place is never full. Search the likely places in order, open those that are closed, and "
+    "search no place twice. Take only what the chore names. Think only to set a subgoal, or to note that one "
+    "is met. The game ends by itself once the chore is done."
 )
 COMMANDS = (
     "Gives the game one command: go to PLACE, open PLACE, close PLACE, take THING from PLACE, "
@@ -51,7 +52,7 @@ def alfworld_task(game: str, kind: str = "") -> Task:
         won = episode.state["won"]
         return Answer(DONE if won else "The chore is not done.", details={"reward": float(won)})
 
-    return Task(
+    task = Task(
         ROLE,
         [Tool("Do", COMMANDS, do, "command", stateful=True)],
         EXAMPLES.get(kind, FOR_UNKNOWN_TYPE),
@@ -62,3 +63,5 @@ def alfworld_task(game: str, kind: str = "") -> Task:
         thoughts="sometimes",
         moves=moves,
     )
+    # The embedded model would take minutes to read a second example.
+    return replace(task, guided=replace(task, examples=task.examples[:1]))
