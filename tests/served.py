@@ -1,5 +1,6 @@
 """Real servers in processes of their own, on loopback and free ports."""
 
+import json
 import os
 import signal
 import socket
@@ -52,6 +53,16 @@ def running(command, folder, stop=signal.SIGTERM, **env):
             server.wait(20)
         finally:
             server.kill()
+
+
+def dev_server_in(folder, users_code, graph_names, **env):
+    """`langgraph dev` on the project's own langgraph.json, with a user's graphs added."""
+    config = json.loads((ROOT / "langgraph.json").read_text())
+    config["graphs"] = {name: str(ROOT / path) for name, path in config["graphs"].items()}
+    config["graphs"] |= {name: f"./mine.py:{variable}" for name, variable in graph_names.items()}
+    (folder / "langgraph.json").write_text(json.dumps(config))
+    (folder / "mine.py").write_text(users_code)
+    return running([sys.executable, "-m", "langgraph_cli", "dev", "--no-reload"], folder, **env)
 
 
 def _is_up(url):

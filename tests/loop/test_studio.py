@@ -2,13 +2,12 @@
 
 import json
 import re
-import sys
 
 import pytest
 from langgraph_sdk import get_sync_client
 from mocks import openai_server
 from scripted import act, finish, thought
-from served import ROOT, running
+from served import dev_server_in
 
 USERS_GRAPH = '''
 from dataclasses import dataclass
@@ -63,13 +62,8 @@ def mock():
 @pytest.fixture(scope="module")
 def client(mock, tmp_path_factory):
     folder = tmp_path_factory.mktemp("studio")
-    config = json.loads((ROOT / "langgraph.json").read_text())
-    config["graphs"] = {name: str(ROOT / path) for name, path in config["graphs"].items()}
-    config["graphs"] |= {"mine": "./mine.py:graph", "redacting": "./mine.py:redacting"}
-    (folder / "langgraph.json").write_text(json.dumps(config))
-    (folder / "mine.py").write_text(USERS_GRAPH)
-    command = [sys.executable, "-m", "langgraph_cli", "dev", "--no-reload"]
-    with running(command, folder, **mock.env) as url, get_sync_client(url=url) as client:
+    server = dev_server_in(folder, USERS_GRAPH, {"mine": "graph", "redacting": "redacting"}, **mock.env)
+    with server as url, get_sync_client(url=url) as client:
         yield client
 
 

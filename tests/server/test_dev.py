@@ -1,8 +1,6 @@
 """The official SDK against `langgraph dev`: what Studio and chat clients do."""
 
-import json
 import re
-import sys
 import time
 
 import httpx
@@ -10,7 +8,7 @@ import pytest
 from langgraph_sdk import get_sync_client
 from mocks import Failure, openai_server
 from scripted import act, finish, thought
-from served import ROOT, running
+from served import dev_server_in
 
 USERS_GRAPH = '''
 from langgraph.runtime import get_runtime
@@ -49,15 +47,9 @@ def mock():
 
 @pytest.fixture(scope="module")
 def url(mock, tmp_path_factory):
-    """The project's own langgraph.json, with a user's graphs added."""
     folder = tmp_path_factory.mktemp("dev")
-    config = json.loads((ROOT / "langgraph.json").read_text())
-    config["graphs"] = {name: str(ROOT / path) for name, path in config["graphs"].items()}
-    config["graphs"] |= {"mine": "./mine.py:graph", "careful": "./mine.py:careful"}
-    (folder / "langgraph.json").write_text(json.dumps(config))
-    (folder / "mine.py").write_text(USERS_GRAPH)
-    command = [sys.executable, "-m", "langgraph_cli", "dev", "--no-reload"]
-    with running(command, folder, **mock.env) as url:
+    server = dev_server_in(folder, USERS_GRAPH, {"mine": "graph", "careful": "careful"}, **mock.env)
+    with server as url:
         yield url
 
 

@@ -69,11 +69,11 @@ def tag(text: str, is_reply: bool) -> Tags:
     if len(tokens.ids) > MAX_TOKENS:
         raise InputError(f"The request has {len(tokens.ids):,} tokens; the most is {MAX_TOKENS:,}.")
     sizes = [len(labels) for labels in HEADS.values()]
-    whole = _read_in_windows(tokens, WINDOW, session)
-    close = _read_in_windows(tokens, SHORT_WINDOW, session)
-    logits = whole + SHORT_WINDOW_WEIGHT * (close - whole)
-    kinds = len(HEADS["kind"])  # The first head is about the whole message, so it takes the long view alone.
-    logits[:, :kinds] = whole[:, :kinds]
+    logits = _read_in_windows(tokens, WINDOW, session)
+    if len(tokens.ids) > SHORT_WINDOW:
+        close = _read_in_windows(tokens, SHORT_WINDOW, session)
+        kinds = len(HEADS["kind"])  # The first head is about the whole message, so it keeps the long view.
+        logits[:, kinds:] += SHORT_WINDOW_WEIGHT * (close - logits)[:, kinds:]
     by_head = np.split(logits, np.cumsum(sizes)[:-1], axis=1)
     return Tags(text, tokens, {head: _softmax(part) for head, part in zip(HEADS, by_head, strict=True)})
 
