@@ -67,14 +67,16 @@ def _treating_examples(verb: str, adjective: str, arrival: Move, things: tuple[s
     appliance = arrival.command.removeprefix("go to ")
     food, dish = things
     in_several_places: list[Move | str] = [
-        f"I must find a {food}, {verb} it with {appliance}, and put it on the sidetable. "
-        "It may be on a countertop, in a cabinet or on the diningtable. I will try each once.",
+        f"I need any {food}. Then I {verb} it myself with {appliance}, and put it on the sidetable. "
+        "I will try the countertops first.",
         _go("countertop 1", "a knife 2, and a spatula 1"),
+        f"No {food} here.",
         _go("countertop 2", "a saltshaker 1"),
+        f"No {food} here.",
         _go_to_closed("cabinet 1"),
-        _open("cabinet 1", "a glassbottle 1"),
-        _go("diningtable 1", f"a fork 3, and a {food} 2"),
-        _take(f"{food} 2", "diningtable 1"),
+        _open("cabinet 1", f"a fork 3, and a {food} 2"),
+        f"Here is a {food}. It is not {adjective} yet, but any will do.",
+        _take(f"{food} 2", "cabinet 1"),
         f"I hold the {food}. Next I {verb} it with {appliance}.",
         arrival,
         _treat(verb, f"{food} 2", appliance),
@@ -109,11 +111,13 @@ _PICK = [
         [
             "I must find a candle and take it to the toilet. It may be on the countertop or in a cabinet.",
             _go("countertop 1", "a soapbar 1, and a cloth 2"),
+            "No candle here.",
+            _go("countertop 2"),
+            "No candle here.",
             _go_to_closed("cabinet 1"),
-            _open("cabinet 1"),
-            _go_to_closed("cabinet 2"),
-            _open("cabinet 2", "a candle 1, and a towel 1"),
-            _take("candle 1", "cabinet 2"),
+            _open("cabinet 1", "a candle 1, and a towel 1"),
+            "Here is a candle.",
+            _take("candle 1", "cabinet 1"),
             "I hold the candle. Now I take it to the toilet.",
             _go("toilet 1", "a soapbottle 1, and a tissuebox 2"),
             _put("candle 1", "toilet 1"),
@@ -145,6 +149,7 @@ _LOOK = [
             "The desklamp is on desk 1, but I need the watch first. I will open the drawers in order.",
             _go_to_closed("drawer 1"),
             _open("drawer 1"),
+            "No watch here.",
             _go_to_closed("drawer 2"),
             _open("drawer 2", "a watch 1"),
             _take("watch 1", "drawer 2"),
@@ -174,6 +179,7 @@ _PICK_TWO = [
         [
             "I can carry one thing, so I bring them one at a time. They may be on a shelf or the dresser.",
             _go("shelf 1", "a book 1"),
+            "No pen here.",
             _go("shelf 2", "a pen 1"),
             _take("pen 1", "shelf 2"),
             _go("desk 1", "a laptop 1"),

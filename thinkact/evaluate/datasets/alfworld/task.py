@@ -12,9 +12,9 @@ from thinkact.tools.base import Tool, ToolResult
 
 ROLE = (
     "You do a chore in a house, one command at a time. You can carry one thing, and must be at a place to "
-    "use it. A place is never full. Search the likely places in order, open those that are closed, and "
-    "search no place twice. Take only what the chore names. Think only to set a subgoal, or to note that one "
-    "is met. The game ends by itself once the chore is done."
+    "use it. A place is never full. Nothing is found clean, hot or cool: you make it so. Search the likely "
+    "places in order, open those that are closed, and search no place twice. Take only what the chore names. "
+    "Keep each Thought to a few words. The game ends by itself once the chore is done."
 )
 COMMANDS = (
     "Gives the game one command: go to PLACE, open PLACE, close PLACE, take THING from PLACE, "
