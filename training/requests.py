@@ -51,7 +51,7 @@ class Example:
 
 
 def read_examples(folder: str) -> list[Example]:
-    """Return the requests of `data/basic` or `data/full`."""
+    """Return the requests in one folder of `data/`."""
     examples = []
     for path in sorted((DATA / folder).glob("*.tsv")):
         for line in path.read_text(encoding="utf-8").splitlines():

@@ -34,7 +34,13 @@ BATCHES_IN_A_STEP = 2
 LEARNING_RATE = 1e-3
 HEAD_LEARNING_RATE = 7e-4
 WARM_UP_STEPS = 60
+MAIN_EPOCHS = 11
 DECAY_EPOCHS = 6
+FINISHING_EPOCHS = 4
+FINISHING_RATE = 0.5
+"""The share of the peak rate at which the finishing epochs start."""
+REVIEW_SHARE = 0.2
+"""Of a main epoch's requests, shown again in each finishing epoch so that long posts are not forgotten."""
 BASIC_SHARE = 0.06
 """Of the basic requests, drawn anew for each later epoch."""
 AREA_LISTS = 120
@@ -56,14 +62,14 @@ class Encoded:
 
 
 def main() -> None:
-    """Train for one epoch on the basic requests, and then for `--epochs` on the fully labelled ones."""
+    """Train on the basic requests, then on the fully labelled ones, and finish on the everyday ones."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--epochs", type=int, default=11)
     parser.add_argument(
         "--checkpoint", type=Path, default=Path("runs/tagger.pt"), help="resumed if it exists"
     )
     options = parser.parse_args()
     options.checkpoint.parent.mkdir(parents=True, exist_ok=True)
+    before_finishing = options.checkpoint.with_suffix(".main.pt")
 
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
@@ -79,16 +85,27 @@ def main() -> None:
         optimizer.load_state_dict(saved["optimizer"])
         first_epoch = saved["epoch"] + 1
 
-    for epoch in range(first_epoch, options.epochs + 1):
+    for epoch in range(first_epoch, MAIN_EPOCHS + FINISHING_EPOCHS + 1):
         rng = random.Random(epoch)
         encoded = [_encode(varied(example, rng), tokenizer) for example in _examples_for(epoch, rng)]
-        _train_epoch(network, optimizer, _batches(encoded, rng), epoch, options.epochs)
+        _train_epoch(network, optimizer, _batches(encoded, rng), epoch)
         state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "epoch": epoch}
+        if epoch == MAIN_EPOCHS:
+            torch.save(network.state_dict(), before_finishing)
         torch.save(state, options.checkpoint)
-        held_out = [example for example in read_examples("full") if example.is_held_out]
-        _print_accuracy(network, [_encode(example, tokenizer) for example in held_out])
+        for folder in ("full", "everyday"):
+            held_out = [example for example in read_examples(folder) if example.is_held_out]
+            _print_accuracy(network, [_encode(example, tokenizer) for example in held_out])
 
-    export(network.float())
+    _average_with(network.float(), torch.load(before_finishing))
+    export(network)
+
+
+def _average_with(network: Tagger, earlier: dict[str, Tensor]) -> None:
+    """The mean of the weights before and after finishing reads both long posts and short requests well."""
+    for name, weights in network.state_dict().items():
+        if weights.is_floating_point():
+            weights.copy_((weights + earlier[name]) / 2)
 
 
 def _store_base_in_bfloat16(network: Tagger) -> None:
@@ -106,9 +123,17 @@ def _optimizer(network: Tagger) -> torch.optim.AdamW:
 
 
 def _examples_for(epoch: int, rng: random.Random) -> list[Example]:
-    basic = read_examples("basic")
     if epoch == 0:
-        return basic
+        return read_examples("basic")
+    examples = _main_examples(rng)
+    if epoch <= MAIN_EPOCHS:
+        return examples
+    everyday = [example for example in read_examples("everyday") if not example.is_held_out]
+    return [*everyday, *rng.sample(examples, round(REVIEW_SHARE * len(examples)))]
+
+
+def _main_examples(rng: random.Random) -> list[Example]:
+    basic = read_examples("basic")
     full = [example for example in read_examples("full") if not example.is_held_out]
     placeless = [
         example
@@ -149,7 +174,7 @@ def _batches(encoded: list[Encoded], rng: random.Random) -> list[list[Encoded]]:
 
 
 def _train_epoch(
-    network: Tagger, optimizer: torch.optim.AdamW, batches: list[list[Encoded]], epoch: int, epochs: int
+    network: Tagger, optimizer: torch.optim.AdamW, batches: list[list[Encoded]], epoch: int
 ) -> None:
     network.train()
     steps = len(batches) // BATCHES_IN_A_STEP
@@ -157,7 +182,7 @@ def _train_epoch(
     recent_loss = 0.0
     for step in range(steps):
         for group in optimizer.param_groups:
-            group["lr"] = group["peak"] * _schedule(epoch, epochs, step, steps)
+            group["lr"] = group["peak"] * _schedule(epoch, step, steps)
         for batch in batches[step * BATCHES_IN_A_STEP : (step + 1) * BATCHES_IN_A_STEP]:
             loss = _loss(network, batch) / BATCH_TOKENS
             loss.backward()
@@ -172,12 +197,14 @@ def _train_epoch(
             )
 
 
-def _schedule(epoch: int, epochs: int, step: int, steps: int) -> float:
-    """Return the share of the peak rate: it warms up, holds, and then falls to zero."""
+def _schedule(epoch: int, step: int, steps: int) -> float:
+    """Return the share of the peak rate. It warms up, holds and falls to zero, then restarts lower."""
     if epoch == 0:
         return min(1, (step + 1) / WARM_UP_STEPS)
-    epochs_left = epochs + 1 - epoch - step / steps
-    return min(1, epochs_left / DECAY_EPOCHS)
+    main_epochs_left = MAIN_EPOCHS + 1 - epoch - step / steps
+    if epoch <= MAIN_EPOCHS:
+        return min(1, main_epochs_left / DECAY_EPOCHS)
+    return FINISHING_RATE * (main_epochs_left + FINISHING_EPOCHS) / FINISHING_EPOCHS
 
 
 def _log_probabilities(network: Tagger, batch: list[Encoded]) -> dict[str, Tensor]:

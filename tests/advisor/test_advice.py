@@ -76,6 +76,43 @@ def test_a_cheap_beach_is_at_the_beach():
     )
 
 
+def test_a_small_town_has_a_center_of_its_own_and_is_no_enclave_of_a_big_city():
+    for row in find("low population; high outdoors; high arts").cities:
+        assert row["population"] < 100_000 and (row["metro_population"] or 0) < 1_000_000
+
+
+def test_ruling_out_a_city_passes_over_its_neighbors_unless_they_are_asked_for():
+    home = city("Los Angeles, CA")["metro"]
+    film = "high industry(film); city not in Los Angeles, CA"
+    assert home not in [row["metro"] for row in find(film).cities]
+    assert find(f"{film}; miles_to(Los Angeles, CA) <= 150").cities[0]["metro"] == home
+
+
+def test_every_city_offered_to_someone_who_wants_to_be_near_a_town_is_near_it():
+    assert all(figure(row, "miles_to(Orlando, FL)") < 30 for row in find("low miles_to(Orlando, FL)").cities)
+    cheap = find("low miles_to(Denver, CO) x2; low rent").cities
+    assert all(figure(row, "miles_to(Denver, CO)") < 110 for row in cheap)
+
+
+def test_a_family_is_offered_homes_that_its_income_could_pay_for():
+    wishes = "high school_scores; low violent_crime; children 2"
+    assert max(row["home_value"] for row in find(f"{wishes}; earns 70000").cities) < 450_000
+    assert max(row["home_value"] for row in find(f"{wishes}; earns 400000").cities) > 600_000
+
+
+def test_four_seasons_with_an_easy_winter_are_neither_the_tropics_nor_the_far_north():
+    assert all(33 < row["january_mean_f"] < 50 for row in find("high seasons; high january_mean_f").cities)
+
+
+def test_someone_who_wants_an_airport_gets_a_large_metro_area():
+    assert all(row["metro_population"] > 2_000_000 for row in find("low airport_miles").cities)
+
+
+def test_a_city_that_serves_a_wish_is_not_also_praised_for_what_nobody_asked():
+    found = find("high sunshine")
+    assert ";" not in fits(found.cities[0], found.query)
+
+
 def test_figures_for_a_few_cities_give_way_to_a_stand_in_except_among_those_cities():
     colorado = [row for row in load_table().rows if row["state"] == "CO"]
     add_layer(Layer("FEMA", "2023", {row["geoid"]: {"hurricane_risk": 1} for row in colorado}))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pytest
 from mocks import Failure, duckduckgo_server
 from scripted import Scripted, act, finish, observations
 
@@ -120,6 +121,35 @@ def test_candidates_do_not_displace_a_table_that_measures_most_of_the_request():
     with duckduckgo_server([]):
         result = agent.ask(f"Cities[{query}]")
     assert not any(reason["suggested"] for reason in result.details["reasons"])
+
+
+def test_a_request_in_words_takes_candidates_and_the_figures_judge_them():
+    question = "I want somewhere with a lot of sunshine."
+    table = shortlist(parse_query("high sunshine"))
+    sunny = next(row["name"] for row in table.matches[4:] if row not in table.cities)
+    agent, allowed = guided(act(f"Look[Seattle, WA | {sunny}]"), finish(f"{sunny} suits you."))
+    result = agent.ask(question)
+    assert [action.name for action in allowed[0]] == ["Look"]
+    assert table.cities[0]["name"] not in observations(result)[0]
+    assert names(result)[0] == sunny and "Seattle, WA" not in names(result)
+    assert [reason["name"] for reason in result.details["reasons"] if reason["suggested"]] == [sunny]
+
+
+def test_a_town_too_small_for_the_table_can_be_named_and_is_passed_over():
+    agent, allowed = guided(act("Look[Telluride, CO | Durango, CO]"), finish("Durango, CO suits you."))
+    with duckduckgo_server([]):
+        result = agent.ask("Cities[research mountain biking]")
+    assert "uride, CO" in allowed[0][0].definitions
+    assert (names(result)[0], result.details["model_candidates"]) == ("Durango, CO", ["Durango, CO"])
+
+
+@pytest.mark.parametrize(
+    "question", ["Denver or Pittsburgh, for low rent?", "I earn $74,000. Where would my pay go furthest?"]
+)
+def test_no_candidates_are_asked_for_where_they_could_change_nothing(question):
+    agent, allowed = guided(finish("Good luck."))
+    agent.ask(question)
+    assert {action.name for action in allowed[0]} == {"Finish"}
 
 
 def test_suggested_cities_outlast_a_change_of_limit_that_they_meet():

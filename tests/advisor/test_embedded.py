@@ -3,21 +3,22 @@
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from mocks import duckduckgo_server
-from scripted import Scripted, act
+from scripted import Scripted, act, observations
 
 from thinkact import Agent, ModelError
+from thinkact.cities.places import find_place
 from thinkact.models import load_model
 
 TINY = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 TRAIL = ("Local trails", "https://example.org/trails", "Horsetooth Rock and the Poudre River are close.")
 
 
-def test_the_model_labels_a_request_and_picks_from_the_shortlist():
+def test_the_model_names_real_places_and_picks_from_the_shortlist():
     result = Agent(TINY).ask("Which city should I live in? I enjoy outdoor activities.")
-    briefing, *steps = result.trajectory
-    assert [step["type"] for step in steps] == ["Thought", "Action"]
-    pick = steps[-1]["argument"].partition(" suits you")[0]
-    assert pick in briefing["content"] and result.status == "answered"
+    look, finish = (step for step in result.trajectory if step["type"] == "Action")
+    assert all(find_place(name)["name"] == name for name in look["argument"].split(" | "))
+    pick = finish["argument"].partition(" suits you")[0]
+    assert pick in observations(result)[-1] and result.status == "answered"
     assert f"${result.details['cities'][0]['rent_2br']:,}" in result.answer
 
 

@@ -1,27 +1,35 @@
-"""The model's own candidate cities for wishes that the table cannot measure, and how they are ranked."""
+"""The model's own candidate cities, and how they are ranked in among the table's."""
 
-import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from thinkact.advisor.episode import earlier_details, steps_of
+import numpy as np
+
+from thinkact.advisor.episode import earlier_details, earlier_request, steps_of
 from thinkact.advisor.query.language import find_city
 from thinkact.advisor.query.wishes import Query
+from thinkact.advisor.ranking.limits import positions_of
 from thinkact.advisor.ranking.missing import LOOSE_STAND_INS
-from thinkact.advisor.ranking.rank import scored_preferences, wanted
-from thinkact.advisor.ranking.shortlist import Shortlist, shortlist
+from thinkact.advisor.ranking.rank import city_scores, deciding_amount, scored_preferences, wanted
+from thinkact.advisor.ranking.shortlist import Shortlist, cities_to_show, shortlist
 from thinkact.advisor.ranking.stand_ins import can_rank, stand_in_for
 from thinkact.advisor.reader.topics import RESEARCH
+from thinkact.cities.figures import figures
+from thinkact.cities.scales import log_ramp
 from thinkact.cities.table import Row
 from thinkact.core.task import Episode
 from thinkact.errors import InputError
 
 MAX_CANDIDATES = 20
-FIRST_CANDIDATE_SCORE = 0.8
-"""How well the model's first candidate is taken to serve the unmeasured wishes, where 1 would be certain."""
-SCORE_DECAY = 0.9
-"""Each further candidate gets this share of the score of the one before."""
+REPUTATION_BONUS = 0.3
+"""Added to the score of the model's first candidate, where serving every measured wish adds 1."""
+FAME_DISCOUNT = 0.5
+"""The largest cities lose this share of that bonus, since a small model names them for anything."""
+UNMEASURED_BONUS = 0.6
+"""Added as well, in proportion to the share of the request that the table cannot measure."""
+BONUS_DECAY = 0.9
+"""Each further candidate gets this share of the bonus of the one before."""
 
 
 def unmeasured_topics(query: Query) -> list[str]:
@@ -39,16 +47,36 @@ def unmeasured_wishes(query: Query) -> list[str]:
     return [*unmeasured_topics(query), *(wish.text for wish in unranked)]
 
 
+def takes_candidates(found: Shortlist) -> bool:
+    """Return True if a candidate could change the shortlist.
+
+    It cannot in a comparison, when every match is already shown, or when the money left over sets the order.
+    """
+    has_a_choice = found.outcome == "recommend" and len(found.matches) > len(found.cities)
+    is_about_money_alone = deciding_amount(found.query) and not unmeasured_wishes(found.query)
+    return has_a_choice and not is_about_money_alone
+
+
 def read_cities(argument: str) -> list[Row]:
     """Return the cities of a list such as "Reno, NV | Boise, ID", each once.
 
     Raises:
         InputError: The list is empty or too long, or a name is not a city of the table.
     """
-    names = [name.strip() for name in argument.split("|") if name.strip()]
+    names = _names_in(argument)
     if not 0 < len(names) <= MAX_CANDIDATES:
         raise InputError(f"Give from 1 to {MAX_CANDIDATES} cities, joined by |.")
     return list({row["geoid"]: row for row in map(find_city, names)}.values())
+
+
+def known_cities(argument: str) -> list[Row]:
+    """Return those cities of a list that are in the table, each once."""
+    rows = {}
+    for name in _names_in(argument)[:MAX_CANDIDATES]:
+        with suppress(InputError):
+            row = find_city(name)
+            rows[row["geoid"]] = row
+    return list(rows.values())
 
 
 def is_city_list(argument: str) -> bool:
@@ -57,52 +85,57 @@ def is_city_list(argument: str) -> bool:
     return first_word[:1].isupper() and not any(sign in argument for sign in ";<>=_(")
 
 
-def shortlist_with_candidates(query: Query, episode: Episode) -> Shortlist:
-    """Return the query's shortlist, with the cities that the model has put to Look merged in.
+def candidates_of(query: Query, episode: Episode) -> list[Row]:
+    """Return the cities that the model has put to Look.
 
     If it has put none, those of the last answer stand for as long as the wishes that they serve do. So a
     change of budget does not lose the cities that were suggested for surfing.
     """
-    candidates: list[Row] = []
-    for action, _ in steps_of("look", episode):
-        with suppress(InputError):
-            candidates += read_cities(action["argument"]) if is_city_list(action["argument"]) else []
-    return merged(shortlist(query), candidates or _earlier_candidates(query, episode))
+    arguments = [action["argument"] for action, _ in steps_of("look", episode)]
+    named = [row for argument in filter(is_city_list, arguments) for row in known_cities(argument)]
+    return named or _earlier_candidates(query, episode)
+
+
+def shortlist_with_candidates(query: Query, episode: Episode) -> Shortlist:
+    """Return the query's shortlist, with the model's candidates merged in."""
+    return merged(shortlist(query), candidates_of(query, episode))
 
 
 def merged(found: Shortlist, candidates: Sequence[Row]) -> Shortlist:
     """Return the shortlist with those candidates that meet the limits ranked in among the table's cities.
 
-    The model's order counts for the wishes that the table cannot measure, and the table's for the rest. So
-    a candidate leads when most of the request is unmeasured, and otherwise only if it also ranks well.
+    A candidate gets a bonus on its score in the table. So it leads when most of the request is unmeasured,
+    and otherwise only if the figures bear the model out.
     """
-    share = _unmeasured_share(found.query)
-    if found.outcome != "recommend" or not share:
+    if not (candidates and takes_candidates(found)):
         return found
-    positions = {row["geoid"]: position for position, row in enumerate(found.matches)}
-    allowed = list(dict.fromkeys(row["geoid"] for row in candidates if row["geoid"] in positions))
+    positions = positions_of(found.matches)
+    scores = city_scores(positions, found.query)
+    fame = log_ramp(figures("population"), 100_000, 700_000)
+    bonus = REPUTATION_BONUS * (1 - FAME_DISCOUNT * fame) + UNMEASURED_BONUS * _unmeasured_share(found.query)
+    allowed = [position for position in dict.fromkeys(positions_of(candidates)) if position in positions]
+    for order, position in enumerate(allowed):
+        scores[position] += bonus[position] * BONUS_DECAY**order
+    best_first = [found.matches[at] for at in np.argsort(-scores[positions], kind="stable")]
+    return replace(found, cities=cities_to_show(best_first, found.query, len(found.cities)))
 
-    def score(geoid: str) -> float:
-        # On a log scale, since the gap between 1st and 10th matters more than that between 501st and 510th.
-        by_table = 1 - math.log1p(positions[geoid]) / math.log1p(max(len(positions), 100))
-        by_model = FIRST_CANDIDATE_SCORE * SCORE_DECAY ** allowed.index(geoid) if geoid in allowed else 0
-        return share * by_model + (1 - share) * by_table
 
-    pool = dict.fromkeys([*(row["geoid"] for row in found.cities), *allowed])
-    best = sorted(pool, key=score, reverse=True)[: len(found.cities)]
-    return replace(found, cities=[found.matches[positions[geoid]] for geoid in best])
+def _names_in(argument: str) -> list[str]:
+    return [name.strip() for name in argument.split("|") if name.strip()]
 
 
 def _unmeasured_share(query: Query) -> float:
     unmeasured = len(unmeasured_wishes(query))
     measured = sum(wish.weight for wish in scored_preferences(query)) + 2 * len(query.like)
-    return unmeasured / (unmeasured + measured) if unmeasured else 0
+    return unmeasured / (unmeasured + measured) if measured else 1
 
 
 def _earlier_candidates(query: Query, episode: Episode) -> list[Row]:
-    earlier = earlier_details(episode)
-    reasons = earlier.get("reasons", [])
-    has_the_same_wish = set(earlier.get("unmeasured", [])) & set(unmeasured_wishes(query))
-    if has_the_same_wish and any(reason.get("suggested") for reason in reasons):
-        return [find_city(reason["name"]) for reason in reasons]
-    return []
+    earlier = earlier_request(episode)
+    if earlier is None or not _wishes(earlier.query) <= _wishes(query):
+        return []
+    return known_cities(" | ".join(earlier_details(episode).get("model_candidates", [])))
+
+
+def _wishes(query: Query) -> set[str]:
+    return {*(wish.text for wish in query.preferences), *query.research, *query.like}

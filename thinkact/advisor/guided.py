@@ -1,25 +1,30 @@
 """The advisor on the embedded model, which is too small to write a query or to copy a figure.
 
 Code reads the request and ranks the table. A grammar then holds the model to the Actions that make sense
-next: name candidate cities for what the table cannot measure, search for each topic, and pick.
+next: name candidate cities, search for each topic, and pick.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, partial
 
+from thinkact.advisor.answer.check.numbers import find_numbers
 from thinkact.advisor.answer.present import present
 from thinkact.advisor.articles import city_article
 from thinkact.advisor.briefing import brief_guided, prepare
-from thinkact.advisor.candidates import merged, read_cities, shortlist_with_candidates, unmeasured_wishes
-from thinkact.advisor.episode import current_request, earlier_details, steps_of
+from thinkact.advisor.candidates import (
+    known_cities,
+    merged,
+    shortlist_with_candidates,
+    takes_candidates,
+    unmeasured_wishes,
+)
+from thinkact.advisor.episode import current_request, earlier_details, exact_query_in, steps_of
+from thinkact.advisor.query.wishes import Query
 from thinkact.advisor.ranking.reasons import fits
 from thinkact.advisor.ranking.shortlist import Shortlist, shortlist
-from thinkact.advisor.tools import errors_told_to_the_model
-from thinkact.cities.table import Row, shipped_rows
-from thinkact.cities.wording import join_words
+from thinkact.cities.table import Row, shipped_rows, towns
 from thinkact.core.grammar import AllowedAction, literal
 from thinkact.core.steps import FINISH
 from thinkact.core.task import Briefing, Episode, Task
@@ -31,34 +36,34 @@ from thinkact.tools.web import web_search
 from thinkact.util.text import shorten
 
 ROLE = (
-    "You help someone choose a US city to live in. If the table has no data on a wish, Look at the four US "
-    "cities best known for it. Search for each topic, if you can. Then Finish with one sentence on the "
-    "best city, naming places that you found. Use no numbers."
+    "You are a well-travelled friend who helps someone choose a US city to live in. First Look at the eight "
+    "US cities or towns that are best known for what they want, the best first. Search for each topic, if "
+    "you can. Then Finish with one sentence on the best city, naming places that you found. Use no numbers."
 )
 
+# The example's towns are made up, and follow no pattern. A small model copies any, even alphabetical order.
 EXAMPLE = """\
-Question: Where can I find short commutes and good fishing?
-Observation: Wishes: short commutes; fishing. The table has no data on fishing.
-Thought: Which cities are known for fishing?
-Action: Look[Alder, WI | Birch, OH | Cedar, MT | Dogwood, FL]
+Question: I love fishing, and I can't spend much.
+Observation: Limits: none.
+Thought: Which US towns are best known for fishing and low prices?
+Action: Look[Wexmoor, WI | Port Anselm, FL | Birch, OH | ...]
 Observation: The best first:
-Birch, OH: short commutes (17 minutes).
-Alder, WI
+Birch, OH: low rent.
+Wexmoor, WI
 Thought: Birch leads.
 Action: Search[Birch, OH fishing]
 Observation: Fox Creek (https://example.org/fox): Fox Creek has trout.
 Thought: Birch fits.
-Action: Finish[Birch, OH suits you for its short commutes and the trout in Fox Creek.]"""
+Action: Finish[Birch, OH suits you for its low rent and the trout in Fox Creek.]"""
 
 # The model reads about 20 tokens a second on a small machine, so all that it is shown is kept short.
-QUESTION_LENGTH = 120
+QUESTION_LENGTH = 320
 SEARCH_LENGTH = 450
 ANSWER_LENGTH = 240
-CANDIDATES = 4
+CANDIDATES = 8
 MAX_LOOKS = 2
 MAX_TOPICS = 6
 
-_NUMBER = re.compile(r"\$?\d+(?:[,.]\d+)*")
 # Listed one by one, since a model that is denied digits will reach for subscripts.
 _LETTER = """[A-Za-zÀ-ÿ ,;:'’&/%°-] | "St. " | "Mt. " | ("Ft. ")"""
 
@@ -99,11 +104,11 @@ def allowed_actions(episode: Episode, offline: bool) -> list[AllowedAction]:
     searched = [action["argument"] for action, _ in searches]
     has_failed = any("fault" in observation for _, observation in searches)
     looks = steps_of("look", episode)
-    if _needs_candidates(found) and not looks:
+    if _needs_candidates(found, episode) and not looks:
         for_candidates = [
             f"best US cities for {wish}" for wish in unmeasured_wishes(found.query)[:MAX_TOPICS]
         ]
-        can_search = not offline and not searches
+        can_search = for_candidates and not offline and not searches
         return [_look_action(), *([AllowedAction("Search", choices=for_candidates)] if can_search else [])]
 
     names = [row["name"] for row in found.cities if row in found.matches]
@@ -131,26 +136,32 @@ def _brief(episode: Episode, model: Model, offline: bool) -> Briefing:
         return replace(briefing, done=True)  # The pick stands, and the table can say why.
 
     found = shortlist(request.query)
-    query = found.query
-    wishes = [wish.text for wish in query.limits] + [wish.text for wish in query.preferences]
-    wishes += [*(f"like {city}" for city in query.like), *query.research]
-    text = f"Wishes: {'; '.join(wishes) or 'none'}."
-    if _needs_candidates(found):
+    text = _request_text(found.query, episode)
+    if _needs_candidates(found, episode):
         # Shown the table's cities, a small model copies them instead of thinking of its own.
-        return replace(
-            briefing, text=f"{text} The table has no data on {join_words(unmeasured_wishes(query), 'or')}."
-        )
+        return replace(briefing, text=text)
     return replace(briefing, text=f"{text}\n{_ranking(found)}")
 
 
-def _needs_candidates(found: Shortlist) -> bool:
-    has_a_choice = found.outcome == "recommend" and len(found.matches) > len(found.cities)
-    return has_a_choice and bool(unmeasured_wishes(found.query))
+def _request_text(query: Query, episode: Episode) -> str:
+    """The limits, and the other wishes too unless the model can read them all in the user's own words."""
+    limits = f"Limits: {'; '.join(limit.text for limit in query.limits) or 'none'}."
+    is_in_words = exact_query_in(episode.question) is None
+    if is_in_words and len(episode.question) <= QUESTION_LENGTH and not earlier_details(episode):
+        return limits
+    wishes = [wish.text for wish in query.preferences]
+    wishes += [*(f"like {city}" for city in query.like), *query.research]
+    return f"{limits} Wishes: {'; '.join(wishes) or 'none'}."
+
+
+def _needs_candidates(found: Shortlist, episode: Episode) -> bool:
+    """Words can always mean more than the table measures. An exact query says when it does."""
+    is_in_words = exact_query_in(episode.question) is None
+    return takes_candidates(found) and (is_in_words or bool(unmeasured_wishes(found.query)))
 
 
 def _look(argument: str, episode: Episode) -> str:
-    with errors_told_to_the_model():
-        candidates = read_cities(argument)
+    candidates = known_cities(argument)
     request = current_request(episode)
     if request is None:
         raise ToolError("There is no request to check these cities against.")
@@ -178,7 +189,8 @@ def _finish_action(opening: str, episode: Episode) -> AllowedAction:
     It miscopies numbers if it may write any, and leaves a gap in the sentence if it may write none.
     """
     shown = [step["content"] for step in episode.trajectory if step["type"] == "Observation"]
-    numbers = _NUMBER.findall(replace_links("\n".join([episode.question, *shown]), lambda _: ""))
+    text = replace_links("\n".join([episode.question, *shown]), lambda _: "")
+    numbers = [text[number.start : number.end] for number in find_numbers(text)]
     letter = f"{_LETTER} | {_any_of(dict.fromkeys(numbers))}" if numbers else _LETTER
     rules = f'sentence ::= letter{{1,{ANSWER_LENGTH}}} "."\nletter ::= {letter}'
     return AllowedAction(FINISH, opening=opening, rule="sentence", definitions=rules)
@@ -190,7 +202,8 @@ def _look_action() -> AllowedAction:
 
 @cache
 def _city_rule() -> str:
-    return f"city ::= {_any_of(row['name'] for row in shipped_rows())}"
+    """Any real town will do. Denied one that is too small for the table, the model names a look-alike."""
+    return f"city ::= {_any_of(row['name'] for row in [*shipped_rows(), *towns()])}"
 
 
 def _any_of(texts: Iterable[str]) -> str:

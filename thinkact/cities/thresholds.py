@@ -85,6 +85,7 @@ THRESHOLDS = {
     "january_mean_f": Thresholds(32, 48, serious=20),
     "july_mean_f": Thresholds(71, 80, serious=85),
     "mild_months": Thresholds(4, 8),
+    "seasons": Thresholds(30, 80),
     "precipitation_in": Thresholds(20, 48, serious=70),
     "summer_dew_point_f": Thresholds(58, 67, serious=73),
     "sunshine": Thresholds(3.8, 4.8, serious=3.5),

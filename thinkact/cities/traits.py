@@ -115,6 +115,7 @@ TRAITS = {
     "january_mean_f": Trait("cold winters", "warm winters", "January averages {}", "high"),
     "july_mean_f": Trait("cool summers", "hot summers", "July averages {}", "low"),
     "mild_months": Trait("little mild weather", "mild weather", "{} a year", "high"),
+    "seasons": Trait("little change of season", "four distinct seasons", "{}", "high"),
     "precipitation_in": Trait("a dry climate", "a wet climate", "{} a year", "low"),
     "summer_dew_point_f": Trait(
         "dry summer air", "muggy summers", "a dew point of {}, where 65°F feels muggy", "low"

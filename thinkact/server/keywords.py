@@ -67,6 +67,7 @@ KEYWORDS = {
     "january_mean_f": "winter warm cold weather climate",
     "july_mean_f": "summer hot heat cool weather climate",
     "mild_months": "weather climate temperate pleasant",
+    "seasons": "weather climate fall autumn spring",
     "precipitation_in": "rain wet dry weather",
     "summer_dew_point_f": "humid humidity muggy dry weather",
     "sunshine": "sun sunny cloudy gray grey weather",

@@ -97,6 +97,7 @@ class Details(TypedDict):
     warnings: list[str]
     unchecked: list[str]
     unmeasured: list[str]
+    model_candidates: list[str]
     words: str
     marked_words: str
     opinions: list[str]
@@ -148,6 +149,7 @@ def details_of(
         "warnings": [*unchecked, *replace(found, cities=rows).gaps()],
         "unchecked": unchecked,
         "unmeasured": unmeasured_wishes(query),
+        "model_candidates": [],
         "words": "",
         "marked_words": "",
         "opinions": [],

@@ -11,7 +11,7 @@ from thinkact.advisor.answer.details import Citation, bare_details, details_of
 from thinkact.advisor.answer.draft import Draft
 from thinkact.advisor.answer.markdown import answer_text, marked_text
 from thinkact.advisor.answer.research import findings, unresearched_warning, with_links
-from thinkact.advisor.candidates import shortlist_with_candidates
+from thinkact.advisor.candidates import candidates_of, shortlist_with_candidates
 from thinkact.advisor.episode import current_request, earlier_details, steps_of
 from thinkact.advisor.ranking.shortlist import Shortlist, shortlist
 from thinkact.advisor.request import Request
@@ -95,6 +95,7 @@ def _advice(
     suggested = _suggested(evidence.offered, found, episode)
     details: dict[str, Any] = dict(details_of(found, request, evidence.offered, suggested))
     details |= _word_details(words)
+    details["model_candidates"] = [row["name"] for row in candidates_of(found.query, episode)]
     details["notes"] += notes
     if embedded or not words.pages:
         details["findings"] = findings(episode, evidence)
@@ -139,6 +140,8 @@ def _suggested(offered: list[Row], found: Shortlist, episode: Episode) -> list[R
     if found.outcome != "recommend":
         return []
     put_forward = [*shortlist(found.query).cities, *named_cities(episode.question).values()]
+    candidates = candidates_of(found.query, episode)
+    put_forward += [row for row in found.cities if row not in candidates]  # moved up to replace a neighbor
     listings = "\n".join(observation["content"] for _, observation in steps_of("cities", episode))
     return [row for row in offered if row not in put_forward and f"\n{row['name']}" not in listings]
 

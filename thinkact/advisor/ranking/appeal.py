@@ -7,11 +7,11 @@ from thinkact.advisor.ranking.scores import measure_scores
 from thinkact.cities.figures import figures, per_table
 from thinkact.cities.nearby import Array
 from thinkact.cities.places import is_hub
-from thinkact.cities.scales import log_ramp, ramp
+from thinkact.cities.scales import log_ramp
 from thinkact.cities.table import load_table
 from thinkact.cities.traits import TRAITS
 
-APPEAL = {
+CITY_APPEAL = {
     "population": 0.24,
     "hub": 0.15,
     "degree_percent": 0.2,
@@ -24,40 +24,38 @@ APPEAL = {
     "job_growth_percent": 0.03,
 }
 """A real city, not a suburb, that is doing well, with things to do, and not too dear. They add up to 1."""
-CITY_SIZE_PARTS = ("population", "hub", "restaurants")
-DISTRESS_PENALTY = 0.4
-SMALLNESS_PENALTY = 0.2
-REMOTENESS_PENALTY = 0.1
+TOWN_APPEAL = {
+    "town_size": 0.25,
+    "hub": 0.25,
+    "charm": 0.2,
+    "degree_percent": 0.1,
+    "outdoors": 0.05,
+    "home_value": 0.15,
+}
+"""For someone who wants a small place: a town with a center of its own, and enough people to keep it open."""
+NEIGHBORHOOD_APPEAL = {
+    "degree_percent": 0.4,
+    "poverty_percent": 0.2,
+    "charm": 0.15,
+    "town_size": 0.15,
+    "restaurants": 0.1,
+}
+"""For someone who has chosen their metro area, whose places share one job market and one climate."""
+RETIREE_APPEAL = {"january_mean_f": 0.3, "home_value": 0.2, "seniors_percent": 0.2}
+"""Added for a retired household."""
 
 
 def appeal_scores(query: Query) -> Array:
     """Return each city's general appeal from 0 to 1, leaving out what the user has a view on."""
+    parts = list(_appeal_for(query).items())
+    if query.household.retired:
+        parts += RETIREE_APPEAL.items()
     left_out = {*(preference.measure for preference in query.preferences), *query.ignore}
-    if not prefers_a_city(query):
-        left_out.update(CITY_SIZE_PARTS)
     scores = np.zeros(len(load_table().rows))
-    for part, weight in APPEAL.items():
+    for part, weight in parts:
         if part not in left_out:
             scores += weight * _part_scores(part)
-    return scores
-
-
-def penalties(query: Query) -> Array:
-    """Return what is held against each city however well it serves the wishes.
-
-    Poor, tiny and remote places lead on many measures, but someone who asks for cheap does not mean those.
-    """
-    total = REMOTENESS_PENALTY * _part_scores("remote")
-    if "poverty_percent" not in query.ignore:
-        # Poverty alone would count against college towns, and against large cities that are doing well.
-        is_poor = ramp(figures("poverty_percent"), 14, 25)
-        has_few_graduates = ramp(figures("degree_percent"), 38, 22)
-        # A very large city has thriving districts, whatever its averages.
-        has_few_districts = 1 - 0.8 * log_ramp(figures("population"), 200_000, 1_000_000)
-        total = total + DISTRESS_PENALTY * is_poor * has_few_graduates * has_few_districts
-    if prefers_a_city(query):
-        total = total + SMALLNESS_PENALTY * log_ramp(figures("population"), 80_000, 5_000)
-    return np.asarray(total)
+    return scores / sum(weight for _, weight in parts)
 
 
 def prefers_a_city(query: Query) -> bool:
@@ -69,9 +67,20 @@ def prefers_a_city(query: Query) -> bool:
     return not any(ceiling <= 50_000 for ceiling in ceilings)
 
 
+def has_chosen_a_metro(query: Query) -> bool:
+    """Return True if the user must live in a metro area that they name."""
+    return any(limit.measure == "metro" and limit.op == "in" for limit in query.limits)
+
+
 def hub_scores() -> Array:
     """Return 1 for each city that is the first of its metro area or lies in none, and 0 for the others."""
     return _part_scores("hub")
+
+
+def _appeal_for(query: Query) -> dict[str, float]:
+    if has_chosen_a_metro(query):
+        return NEIGHBORHOOD_APPEAL
+    return CITY_APPEAL if prefers_a_city(query) else TOWN_APPEAL
 
 
 @per_table
@@ -80,10 +89,10 @@ def _part_scores(part: str) -> Array:
     match part:
         case "hub":
             return np.array([is_hub(row) for row in rows], float)
-        case "remote":
-            return np.array([row["state"] in ("AK", "HI") for row in rows], float)
         case "population":
             return log_ramp(figures(part), 15_000, 300_000)
+        case "town_size":
+            return log_ramp(figures("population"), 5_000, 40_000)
         case "home_value":  # Unasked, only high prices count: very low ones are no recommendation.
             return log_ramp(figures(part), 1_100_000, 450_000)
     wish = Preference(part, "high" if TRAITS[part].usually == "high" else "low")

@@ -6,10 +6,11 @@ import numpy as np
 
 from thinkact.advisor.query.language import find_city
 from thinkact.advisor.query.wishes import Preference, Query
-from thinkact.advisor.ranking.appeal import appeal_scores, penalties, prefers_a_city
+from thinkact.advisor.ranking.appeal import appeal_scores, prefers_a_city
 from thinkact.advisor.ranking.implied import wish_scores
 from thinkact.advisor.ranking.likeness import unlikeness
 from thinkact.advisor.ranking.limits import positions_of, same_metro, within_limits
+from thinkact.advisor.ranking.penalties import housing_strain, penalties
 from thinkact.advisor.ranking.scores import measure_scores, ranking_figures
 from thinkact.advisor.ranking.stand_ins import can_rank, stand_in_for, usable_preference
 from thinkact.cities.figures import figures, has_figures, measure_of, per_table, place_in, split_key
@@ -20,6 +21,7 @@ __all__ = [
     "HINT",
     "best_first",
     "can_rank",
+    "city_scores",
     "deciding_amount",
     "matches",
     "ranked",
@@ -60,6 +62,13 @@ def best_first(positions: Array, query: Query, appeal: bool = True) -> list[Row]
     """
     if not positions.size:
         return []
+    rows = load_table().rows
+    order = np.argsort(-city_scores(positions, query, appeal)[positions], kind="stable")
+    return [rows[at] for at in positions[order].tolist()]
+
+
+def city_scores(positions: Array, query: Query, appeal: bool = True) -> Array:
+    """Return a score for each row of the table, where the cities at `positions` are those in question."""
     scale = _scale(positions, query)
     scores = _blend(_scored_wishes(query, positions, scale))
     bonus = _unasked_bonus(query, scale)
@@ -69,13 +78,11 @@ def best_first(positions: Array, query: Query, appeal: bool = True) -> list[Row]
         # The amount alone orders the cities, after those with any real penalty are moved to the back.
         scores = scores + TIE_BREAK * bonus - 20 * np.maximum(penalties(query) - 0.02, 0)
     else:
-        scores = scores + bonus - penalties(query)
+        scores = scores + bonus - penalties(query) - housing_strain(query)
     for wish in scored_preferences(query):
         if wish.weight > HINT:  # A city never wins on a wish that it has no figure for.
             scores = scores - UNKNOWN_PENALTY * np.isnan(ranking_figures(wish.measure))
-    rows = load_table().rows
-    order = np.argsort(-scores[positions], kind="stable")
-    return [rows[at] for at in positions[order].tolist()]
+    return np.asarray(scores)
 
 
 def deciding_amount(query: Query) -> str | None:

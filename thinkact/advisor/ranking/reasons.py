@@ -47,8 +47,9 @@ def fits(row: Row, query: Query) -> str:
             points.setdefault(limit.measure, plain_fact(row, limit.measure, query))
             if is_borderline(row, limit):
                 points[limit.measure] += " (borderline)"
-    for key in _general_strengths(row, query)[: max(2 - len(points), 0)]:
-        points[key] = labelled(row, key, TRAITS[key].usually, query)
+    if not points:
+        for key in _general_strengths(row, query)[:2]:
+            points[key] = labelled(row, key, TRAITS[key].usually, query)
     return "; ".join(points.values()) or plain_fact(row, "population", query)
 
 

@@ -21,6 +21,7 @@ from thinkact.cities.scales import log_ramp, ramp
 from thinkact.cities.table import load_table
 
 EXPECTATIONS = {
+    "low miles_to": (250, 15),
     "low beach_miles": (40, 4),
     "low coast_miles": (70, 5),
     "low great_lake_miles": (50, 3),
@@ -34,7 +35,8 @@ EXPECTATIONS = {
     "low asking_rent": (2600, 1250),
     "low home_value": (700_000, 230_000),
     "high population": (100_000, 1_500_000),
-    "low population": (80_000, 15_000),
+    "low population": (150_000, 50_000),
+    "low metro_population": (2_000_000, 250_000),
     "high mountains_ft": (900, 4500),
     "high snow_in": (15, 60),
     "high seniors_percent": (14, 28),
@@ -46,6 +48,12 @@ EXPECTATIONS = {
 
 A beach 40 miles off is no beach, although most of the country is further from one.
 """
+ENOUGH = {
+    "low population": 50_000,
+    "low airport_miles": 30,
+    "high good_hospitals": 3,
+}
+"""For wishes that can be fully met: the figure beyond which a city is no better, unless it is a must-have."""
 OUTLIERS = 0.02
 """This share of cities, the best on a measure, count as about equally good."""
 HOPELESS = 0.1
@@ -65,8 +73,12 @@ def measure_scores(preference: Preference, scale: Array, comparing: bool = False
     """
     key = preference.measure
     values = ranking_figures(key)
+    wish = f"{preference.direction} {split_key(key)[0]}"
     if comparing:
         values = _tied_with_the_best(preference, values, scale)
+    elif wish in ENOUGH and preference.weight <= 1:
+        at_most_enough = np.minimum if preference.direction == "high" else np.maximum
+        values = at_most_enough(values, ENOUGH[wish])
     goodness = values if split_key(key)[0] == "jobs" else curved(key, values)
     if preference.direction == "low":
         goodness = -goodness
@@ -78,7 +90,7 @@ def measure_scores(preference: Preference, scale: Array, comparing: bool = False
     if comparing or worst == best:
         worst, best = ordered[[0, -1]]
     size = ramp(goodness, worst, best) if worst < best else 0.5
-    expectation = EXPECTATIONS.get(f"{preference.direction} {key}")
+    expectation = EXPECTATIONS.get(wish)
     if expectation and not comparing:
         # The relative score still orders the cities where all of them fail, or all of them satisfy.
         size = 0.7 * log_ramp(values, *expectation) + 0.3 * size

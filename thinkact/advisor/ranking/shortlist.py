@@ -161,6 +161,16 @@ class Shortlist:
         return about_the_same(key, min(values), max(values))
 
 
+def cities_to_show(rows: list[Row], query: Query, length: int) -> list[Row]:
+    """Return the first `length` of the rows, from different areas unless they want to be near a town."""
+    near = [place_in(wish.measure) or "" for wish in query.preferences if wish.direction == "low"]
+    is_near_a_town = any("," in place for place in near)
+    cities = rows[:length] if is_near_a_town else spread_out(rows, length)
+    if key := deciding_amount(query):
+        cities.sort(key=lambda row: (figure(row, key) is not None, figure(row, key)), reverse=True)
+    return cities
+
+
 def shortlist(query: Query, length: int = LENGTH) -> Shortlist:
     """Run a query, and return its `length` best cities. A comparison returns all of its cities.
 
@@ -173,10 +183,7 @@ def shortlist(query: Query, length: int = LENGTH) -> Shortlist:
     if found and compared:
         return Shortlist(query, found, found + [row for row in compared if row not in found])
     if found:
-        cities = spread_out(found, length)
-        if key := deciding_amount(query):
-            cities.sort(key=lambda row: (figure(row, key) is not None, figure(row, key)), reverse=True)
-        return Shortlist(query, found, cities)
+        return Shortlist(query, found, cities_to_show(found, query, length))
     ways = suggest_relaxations(query)
     in_turn = (row for rows in zip_longest(*(way.examples for way in ways)) for row in rows if row)
     closest = list({row["geoid"]: row for row in in_turn}.values())[:3]

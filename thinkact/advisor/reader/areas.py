@@ -28,7 +28,7 @@ AREA_CLAUSES = {
     r"east of the mississippi": f"state in {_EAST_OF_THE_MISSISSIPPI}",
     r"west of the mississippi": f"state not in {_EAST_OF_THE_MISSISSIPPI}",
     r"tri.state": "state in NY|NJ|CT",
-    r"carolinas": "state in NC|SC",
+    r"carolinas|carolina(?= coast| mountains)": "state in NC|SC",
     r"dakotas": "state in ND|SD",
     r"cali|socal|norcal|central valley|inland empire": "state in CA",
     r"(?-i:Jersey)(?! city)|nueva jersey": "state in NJ",

@@ -33,6 +33,8 @@ _PART_BEFORE = re.compile(
     r"(?i)\b((?P<coast>coastal|coast of)|(north|south)?(east|west)(ern)?|(north|south)(ern)?|central) $"
 )
 _METRO_AFTER = re.compile(r"(?i)[ -](metro(politan|plex)?|area)\b| (or|and) (its|the|their) suburbs\b")
+_NAME_BEFORE = re.compile(r"( [A-Z][a-z]+|\bthe) $")
+_NAME_AFTER = re.compile(r" [A-Z][a-z]+")
 _LIST_SEPARATOR = re.compile(r"(?i)(, ?|,? (or|and|nor|o|y|&) | ?/ ?)(the )?")
 _METRO_NICKNAMES = ("bay area", "silicon valley", "dfw", "twin cities", "chicagoland")
 _MONTHS = frozenset(month_name)
@@ -139,7 +141,9 @@ def _areas(text: str) -> Iterator[Mention]:
         if "not" in operator:
             names = [code for code in STATES if code not in names]
         for match in re.finditer(rf"(?i)\b(?:{spellings})\b", text):
-            yield Mention(Span(text, *match.span()), kind, tuple(names))
+            area = Mention(Span(text, *match.span()), kind, tuple(names))
+            widened = _with_part(area)
+            yield widened if widened.part == "coast" else area
     for spellings, region in COMPASS_REGIONS.items():
         for match in re.finditer(rf"(?i)\b(?:{spellings})\b", text):
             yield Mention(Span(text, *match.span()), "region", (region,), is_certain=False)
@@ -175,6 +179,8 @@ def _place(span: Span) -> Mention | None:
     size_abroad = _places_abroad().get(name, 0)
     if size_abroad > 4 * size and size < 15_000 and _is_written_as_a_name(span, size_abroad / 5):
         return Mention(span, "abroad", (span.words,))
+    if size < 15_000 and _is_part_of_a_longer_name(span):
+        return None
     if size >= 5000 or (size and span.words[0].isupper()):
         return Mention(span, "city", (spelled,), spelled == name and _is_written_as_a_name(span, size))
     return None
@@ -234,6 +240,13 @@ def _is_written_as_a_name(span: Span, population: float) -> bool:
     if is_inside_a_sentence or len(words) > 1:
         return population >= 5000
     return population >= 100_000
+
+
+def _is_part_of_a_longer_name(span: Span) -> bool:
+    """A district or landmark often holds a small town's name: Capitol Hill, Center City, the Valley."""
+    if " " in span.words or _METRO_AFTER.match(span.after) or span.sentence.words.istitle():
+        return False
+    return bool(_NAME_BEFORE.search(span.before) or _NAME_AFTER.match(span.after))
 
 
 def _respelled(name: str, state: str | None) -> str:

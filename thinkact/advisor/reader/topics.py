@@ -62,7 +62,7 @@ RANKINGS: dict[str, list[Ranking]] = {
     "coolsummer": [("low", "july_mean_f", 1)],
     "hotsummer": [("high", "july_mean_f", 1)],
     "mild": [("high", "mild_months", 1)],
-    "seasons": [("low", "january_mean_f", 0.3), ("low", "july_mean_f", 0.3)],
+    "seasons": [("high", "seasons", 1)],
     "dry": [("low", "precipitation_in", 1)],
     "rainy": [("high", "precipitation_in", 1)],
     "lowhumid": [("low", "summer_dew_point_f", 1)],

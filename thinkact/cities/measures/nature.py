@@ -74,6 +74,7 @@ NATURE = [
     _grid("january_mean_f", "January average", "°F"),
     _grid("july_mean_f", "July average", "°F"),
     _grid("mild_months", "mild months", "months"),
+    _grid("seasons", "four seasons", "score", stand_in="a cold January and a warm July, far apart", error=10),
     _grid("precipitation_in", "yearly precipitation", "inches", error=6),
     _grid("summer_dew_point_f", "summer humidity", "°F", stand_in="a dew point: 65°F or more feels muggy"),
     Measure(

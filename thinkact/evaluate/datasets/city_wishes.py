@@ -23,7 +23,7 @@ _GROUPS = [
     "lakes_rivers -great_lake_miles",
     "outdoors mountains_ft",
     "arts music nightlife restaurants",
-    "january_mean_f january_low_f -snow_in -freezing_nights",
+    "january_mean_f january_low_f -snow_in -freezing_nights -seasons",
     "july_mean_f july_high_f hot_days",
     "precipitation_in rainy_days",
     "median_aqi bad_air_days",
