@@ -90,8 +90,9 @@ def test_ruling_out_a_city_passes_over_its_neighbors_unless_they_are_asked_for()
 
 def test_every_city_offered_to_someone_who_wants_to_be_near_a_town_is_near_it():
     assert all(figure(row, "miles_to(Orlando, FL)") < 30 for row in find("low miles_to(Orlando, FL)").cities)
-    cheap = find("low miles_to(Denver, CO) x2; low rent").cities
-    assert all(figure(row, "miles_to(Denver, CO)") < 110 for row in cheap)
+    for town in ("Denver, CO", "Seattle, WA", "San Diego, CA"):
+        cheap = find(f"low miles_to({town}); low rent").cities
+        assert all(figure(row, f"miles_to({town})") < 110 for row in cheap)
 
 
 def test_a_family_is_offered_homes_that_its_income_could_pay_for():

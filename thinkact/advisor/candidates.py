@@ -15,7 +15,7 @@ from thinkact.advisor.ranking.rank import city_scores, deciding_amount, scored_p
 from thinkact.advisor.ranking.shortlist import Shortlist, cities_to_show, shortlist
 from thinkact.advisor.ranking.stand_ins import can_rank, stand_in_for
 from thinkact.advisor.reader.topics import RESEARCH
-from thinkact.cities.figures import figures
+from thinkact.cities.figures import figures, measure_of
 from thinkact.cities.scales import log_ramp
 from thinkact.cities.table import Row
 from thinkact.core.task import Episode
@@ -30,6 +30,10 @@ UNMEASURED_BONUS = 0.6
 """Added as well, in proportion to the share of the request that the table cannot measure."""
 BONUS_DECAY = 0.9
 """Each further candidate gets this share of the bonus of the one before."""
+PROXY_SHARE = 0.5
+"""A made-up score, such as charm, leaves this share of its wish unmeasured."""
+VARIETY_MARGIN = 0.1
+"""A city from another area replaces a neighbor of the pick only if it scores at most this much less."""
 
 
 def unmeasured_topics(query: Query) -> list[str]:
@@ -116,8 +120,12 @@ def merged(found: Shortlist, candidates: Sequence[Row]) -> Shortlist:
     allowed = [position for position in dict.fromkeys(positions_of(candidates)) if position in positions]
     for order, position in enumerate(allowed):
         scores[position] += bonus[position] * BONUS_DECAY**order
-    best_first = [found.matches[at] for at in np.argsort(-scores[positions], kind="stable")]
-    return replace(found, cities=cities_to_show(best_first, found.query, len(found.cities)))
+    scores = scores[positions]
+    ranking = np.argsort(-scores, kind="stable")
+    length = len(found.cities)
+    least = scores[ranking[length - 1]] - VARIETY_MARGIN
+    contenders = [found.matches[at] for at in ranking if scores[at] >= least]
+    return replace(found, cities=cities_to_show(contenders, found.query, length))
 
 
 def _names_in(argument: str) -> list[str]:
@@ -126,8 +134,10 @@ def _names_in(argument: str) -> list[str]:
 
 def _unmeasured_share(query: Query) -> float:
     unmeasured = len(unmeasured_wishes(query))
-    measured = sum(wish.weight for wish in scored_preferences(query)) + 2 * len(query.like)
-    return unmeasured / (unmeasured + measured) if measured else 1
+    wishes = scored_preferences(query)
+    measured = sum(wish.weight for wish in wishes) + 2 * len(query.like)
+    by_proxy = sum(wish.weight for wish in wishes if measure_of(wish.measure).unit == "score")
+    return (unmeasured + PROXY_SHARE * by_proxy) / (unmeasured + measured) if measured else 1
 
 
 def _earlier_candidates(query: Query, episode: Episode) -> list[Row]:

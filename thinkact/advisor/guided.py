@@ -179,8 +179,10 @@ def _allowed(argument: str, found: Shortlist) -> list[Row]:
 def _ranking(found: Shortlist) -> str:
     """Figures for the first city alone, since a small model mixes up several."""
     first, *others = [row for row in found.cities if row in found.matches]
-    lines = [f"{first['name']}: {fits(first, found.query)}.", *(row["name"] for row in others)]
-    return "\n".join(["The best first:", *lines])
+    query = found.query
+    # Told of strengths that nobody asked about, the model praises those instead.
+    reasons = f": {fits(first, query)}." if query.measures or query.like else ""
+    return "\n".join(["The best first:", f"{first['name']}{reasons}", *(row["name"] for row in others)])
 
 
 def _finish_action(opening: str, episode: Episode) -> AllowedAction:

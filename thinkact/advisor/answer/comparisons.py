@@ -12,6 +12,7 @@ from thinkact.cities.wording import join_words
 
 SMALLEST_GAP = 0.04
 """A gap of less than this share of the larger figure is no reason to choose a city."""
+SMALLEST_GAP_MILES = 5
 
 _SIZES = ("population", "metro_population")
 # What most people would also weigh, in the order in which it is brought up.
@@ -47,7 +48,7 @@ def better_if(row: Row, pick: Row, query: Query) -> str:
     The user's own wishes come first. The result is "" if the table shows no such thing.
     """
     spoken_for = {*query.measures, *query.ignore}
-    if any(key.startswith("rent_") for key in spoken_for):
+    if query.is_buying or any(key.startswith("rent_") for key in spoken_for):
         spoken_for.add("rent_2br")
     common = [wish for wish in _COMMON_WISHES if wish.measure not in spoken_for]
     advantage = next(_advantages(row, pick, [*_own_wishes(query), *common], query), "")
@@ -124,9 +125,16 @@ def _advantages(row: Row, rival: Row, wishes: Sequence[Preference], query: Query
             continue
         if isinstance(own, bool):
             yield trait_of(key).name(wish.direction)
-        elif abs(own - other) >= SMALLEST_GAP * max(abs(own), abs(other)):
+        elif _is_worth_mentioning(key, own, other):
             figures = _against(shown(row, key, query.metric), shown(rival, key, query.metric))
             yield f"{_comparative(wish, query)} ({figures})"
+
+
+def _is_worth_mentioning(key: str, own: float, other: float) -> bool:
+    gap = abs(own - other)
+    if measure_of(key).unit == "miles" and gap < SMALLEST_GAP_MILES:
+        return False
+    return gap >= SMALLEST_GAP * max(abs(own), abs(other))
 
 
 def _against(own: str, other: str) -> str:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from thinkact.advisor.query.wishes import Query
+from thinkact.advisor.query.wishes import Preference, Query
 from thinkact.advisor.ranking.appeal import has_chosen_a_metro, prefers_a_city
 from thinkact.cities.figures import figures, per_table, place_in
 from thinkact.cities.nearby import Array
@@ -13,11 +13,12 @@ DISTRESS_PENALTY = 0.4
 SMALLNESS_PENALTY = 0.2
 REMOTENESS_PENALTY = 0.1
 REFUSED_AREA_PENALTY = 0.5
+DISTANCE_PENALTY = 0.5
 STRAIN_PENALTY = 0.6
 
 
 def penalties(query: Query) -> Array:
-    """Return each city's penalty for being poor, tiny, remote, or next to a city that was ruled out.
+    """Return each city's penalty for being poor, tiny, remote, or in the wrong area.
 
     Such places lead on many measures, but someone who asks for cheap does not mean those.
     """
@@ -26,7 +27,18 @@ def penalties(query: Query) -> Array:
         total = total + DISTRESS_PENALTY * _distress()
     if prefers_a_city(query):
         total = total + SMALLNESS_PENALTY * log_ramp(figures("population"), 80_000, 5_000)
+    if nearness := wishes_to_be_near_a_town(query):
+        # Without this, a very cheap city two states away would outscore the town's own suburbs.
+        miles = np.min([figures(wish.measure) for wish in nearness], axis=0)
+        importance = min(1, max(wish.weight for wish in nearness))
+        total = total + DISTANCE_PENALTY * importance * log_ramp(miles, 50, 250)
     return np.asarray(total + REFUSED_AREA_PENALTY * _is_in(("metro_code", _refused_metros(query))))
+
+
+def wishes_to_be_near_a_town(query: Query) -> list[Preference]:
+    """Return the preferences for a short distance to a town. A distance to a whole state is not one."""
+    low = [wish for wish in query.preferences if wish.direction == "low"]
+    return [wish for wish in low if "," in (place_in(wish.measure) or "")]
 
 
 def housing_strain(query: Query) -> Array:

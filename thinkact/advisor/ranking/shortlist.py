@@ -9,6 +9,7 @@ from thinkact.advisor.query.wishes import CATEGORIES, Query
 from thinkact.advisor.ranking.likeness import COASTAL_MILES
 from thinkact.advisor.ranking.limits import candidates
 from thinkact.advisor.ranking.missing import gaps, method_notes
+from thinkact.advisor.ranking.penalties import wishes_to_be_near_a_town
 from thinkact.advisor.ranking.rank import best_first, deciding_amount, matches, scored_preferences, spread_out
 from thinkact.advisor.ranking.reasons import drawback, fits
 from thinkact.advisor.ranking.relax import suggest_relaxations
@@ -163,9 +164,7 @@ class Shortlist:
 
 def cities_to_show(rows: list[Row], query: Query, length: int) -> list[Row]:
     """Return the first `length` of the rows, from different areas unless they want to be near a town."""
-    near = [place_in(wish.measure) or "" for wish in query.preferences if wish.direction == "low"]
-    is_near_a_town = any("," in place for place in near)
-    cities = rows[:length] if is_near_a_town else spread_out(rows, length)
+    cities = rows[:length] if wishes_to_be_near_a_town(query) else spread_out(rows, length)
     if key := deciding_amount(query):
         cities.sort(key=lambda row: (figure(row, key) is not None, figure(row, key)), reverse=True)
     return cities
