@@ -143,6 +143,15 @@ def test_a_claim_with_no_source_stays_and_is_marked(words, claim):
     assert not was_sent_back(result)
 
 
+def test_each_name_in_a_list_is_marked_even_if_the_user_asked_for_it():
+    result = answer(
+        "Pittsburgh suits you for its NBA, MLB, and Costco.",
+        query="compare Raleigh | Pittsburgh; research NBA; research Costco",
+        question="Raleigh, NC or Pittsburgh? I want the NBA and a Costco.",
+    )
+    assert result.details["opinions"] == ["for its NBA, MLB, and Costco."]
+
+
 @pytest.mark.parametrize(
     ("words", "reason"),
     [

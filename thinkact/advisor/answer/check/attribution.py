@@ -94,7 +94,7 @@ def _is_supported(clause: Clause, sentence: Sentence, pages: list[SeenPage], evi
         return False
     others = [row for row in evidence.known_cities if row not in clause.subjects]
     passages = passages_about(pages, clause.subjects, others)
-    names = _names_to_source(clause, evidence)
+    names = _names_to_source(clause, sentence, evidence)
     if not all(holds_name(passages, name) for name in names):
         return False
 
@@ -129,15 +129,23 @@ def _fits_its_place(index: int, clause: Clause, sentence: Sentence, evidence: Ev
     return figure.city in [*sentence.cities, *cited] or not any(other.named for other in earlier)
 
 
-def _names_to_source(clause: Clause, evidence: Evidence) -> list[str]:
+def _names_to_source(clause: Clause, sentence: Sentence, evidence: Evidence) -> list[str]:
     """The proper names that are neither places of the table nor the user's own."""
     cities = [*clause.named.values(), *evidence.known_cities]
     known = _PLACE_WORDS | stems([f"{row['name']} {row['metro'] or ''}" for row in cities])
-    known |= stems(str(evidence.query)) | _described_stems(clause.figures)
-    if clause.mood != "statement" or not _POSSESSES.search(clause.text):
-        known |= stems(evidence.user_text)
+    known |= stems(str(evidence.query)) - stems(evidence.query.research)
+    known |= _described_stems(clause.figures)
+    so_far = [other.text for other in sentence.clauses if other.start <= clause.start]
+    # That the user asked for a thing is no evidence that a city has it, even late in a list.
+    if (
+        clause.mood != "statement"
+        or _is_about_the_user(clause.text)
+        or not _POSSESSES.search(" ".join(so_far))
+    ):
+        known |= stems(evidence.user_text) | stems(evidence.query.research)
+    follows_a_comma = len(so_far) > 1 and so_far[-2].endswith(",")
     names = []
-    for name in find_names(clause.text):
+    for name in find_names(clause.text, is_mid_sentence=follows_a_comma):
         owner, _, owned = name.partition("'s ")
         names.append(owned if owned and stems(owner) <= known else name)  # "Ohio's Clean Air Act"
     return [name for name in names if specific_stems(name) - known]

@@ -42,12 +42,12 @@ def passages_about(pages: Sequence[SeenPage], cities: Sequence[Row], others: Seq
     return passages
 
 
-def find_names(text: str) -> list[str]:
-    """Return the runs of capitalized words. A common word that only opens the text is not a name."""
+def find_names(text: str, is_mid_sentence: bool = False) -> list[str]:
+    """Return the runs of capitalized words. A common word that only opens a sentence is not a name."""
     names = []
     for match in _NAME.finditer(text):
         first, _, rest = match[0].partition(" ")
-        is_opening = not re.search(r"\w", text[: match.start()])
+        is_opening = not is_mid_sentence and not re.search(r"\w", text[: match.start()])
         name = rest if is_opening and (not rest or not specific_stems(first)) else match[0]
         name = re.sub(r"^((of|the|de|del) )+|('s|\.)$", "", name)
         if name and not _WEEKDAY.fullmatch(name):
