@@ -233,3 +233,15 @@ def test_accuracy_on_a_fixed_set_does_not_fall():
     means = {name: fmean(score[name] for score in scores) for name in BENCHMARK.measures}
     floors = {"fitting": 0.8, "kept_limits": 0.9, "none_invented": 0.9, "wishes_read": 0.85, "pay_read": 0.85}
     assert {name: means[name] for name, floor in floors.items() if means[name] < floor} == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "measures"),
+    [
+        ("I want a small mountain town.", {"population", "mountains_ft"}),
+        ("We would love a cheap beach town.", {"rent_2br", "beach_miles"}),
+        ("Somewhere like a small lakeside town.", {"population", "lakes_rivers"}),
+    ],
+)
+def test_a_phrase_that_states_two_wishes_gives_both(text, measures):
+    assert {wish["measure"] for wish in talk(text).details["preferences"]} == measures

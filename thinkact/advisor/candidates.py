@@ -9,6 +9,7 @@ import numpy as np
 from thinkact.advisor.episode import earlier_details, earlier_request, steps_of
 from thinkact.advisor.query.language import find_city
 from thinkact.advisor.query.wishes import Query
+from thinkact.advisor.ranking.appeal import has_chosen_a_metro
 from thinkact.advisor.ranking.limits import positions_of
 from thinkact.advisor.ranking.missing import LOOSE_STAND_INS
 from thinkact.advisor.ranking.rank import city_scores, deciding_amount, scored_preferences, wanted
@@ -136,8 +137,11 @@ def _unmeasured_share(query: Query) -> float:
     unmeasured = len(unmeasured_wishes(query))
     wishes = scored_preferences(query)
     measured = sum(wish.weight for wish in wishes) + 2 * len(query.like)
+    if not (measured or unmeasured):
+        # The reader may have missed the wish. Within one metro area, the model only lists suburbs by name.
+        return 0 if has_chosen_a_metro(query) else 1
     by_proxy = sum(wish.weight for wish in wishes if measure_of(wish.measure).unit == "score")
-    return (unmeasured + PROXY_SHARE * by_proxy) / (unmeasured + measured) if measured else 1
+    return (unmeasured + PROXY_SHARE * by_proxy) / (unmeasured + measured)
 
 
 def _earlier_candidates(query: Query, episode: Episode) -> list[Row]:

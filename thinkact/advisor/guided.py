@@ -46,7 +46,7 @@ EXAMPLE = """\
 Question: I love fishing, and I can't spend much.
 Observation: Limits: none.
 Thought: Which US towns are best known for fishing and low prices?
-Action: Look[Wexmoor, WI | Port Anselm, FL | Birch, OH | ...]
+Action: Look[ Wexmoor, WI | Port Anselm, FL | Birch, OH | ...]
 Observation: The best first:
 Birch, OH: low rent.
 Wexmoor, WI
@@ -172,7 +172,7 @@ def _look(argument: str, episode: Episode) -> str:
 
 
 def _allowed(argument: str, found: Shortlist) -> list[Row]:
-    names = set(argument.split(" | "))
+    names = {row["name"] for row in known_cities(argument)}
     return [row for row in found.matches if row["name"] in names]
 
 
@@ -199,7 +199,12 @@ def _finish_action(opening: str, episode: Episode) -> AllowedAction:
 
 
 def _look_action() -> AllowedAction:
-    return AllowedAction("Look", rule=' " | " '.join(["city"] * CANDIDATES), definitions=_city_rule())
+    """The list opens with a space, because most names are one token only after a space.
+
+    Without it, the model chooses the first city by its likeliest first letters, as in "Ch" and "erry Hill".
+    """
+    cities = ' " | " '.join(["city"] * CANDIDATES)
+    return AllowedAction("Look", rule=f'" " {cities}', definitions=_city_rule())
 
 
 @cache

@@ -52,6 +52,7 @@ ENOUGH = {
     "low population": 50_000,
     "low airport_miles": 30,
     "high good_hospitals": 3,
+    "low home_value": 180_000,
 }
 """For wishes that can be fully met: the figure beyond which a city is no better, unless it is a must-have."""
 OUTLIERS = 0.02

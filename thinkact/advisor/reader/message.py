@@ -13,6 +13,9 @@ from thinkact.advisor.reader.tagger import Probabilities, Tags, tag
 
 LEAST_TOPIC = 0.3
 """Words that state two wishes give each topic about half of the probability."""
+LEAST_CONFIRMED_TOPIC = 0.1
+"""A topic needs only this much if one of the wish's words, read alone, states it."""
+LEAST_TO_CONFIRM = 0.97
 LEAST_WISH = 0.8
 """The probability that some word of a wish must reach."""
 LEAST_CLARITY = 0.5
@@ -78,14 +81,10 @@ class Wish:
 
     span: Span
     topics: Probabilities
+    stated_topics: list[str]
+    """The most probable topic, and any other that the words also state."""
     strength: str
     is_waived: bool
-
-    @property
-    def stated_topics(self) -> list[str]:
-        """The most probable topic, and any other that is probable enough."""
-        first, *others = self.topics
-        return [first, *(topic for topic in others if self.topics[topic] >= LEAST_TOPIC)]
 
     @property
     def clarity(self) -> float:
@@ -131,12 +130,32 @@ def label_message(text: str, is_reply: bool) -> Message:
 
 
 def _wishes(tags: Tags) -> list[Wish]:
-    wishes = [
-        Wish(span, tags.of("topic", span), tags.label("strength", span), label == "waived")
-        for label, span, peak in _runs(tags, "wish")
-        if peak >= LEAST_WISH
-    ]
+    wishes = []
+    for label, span, peak in _runs(tags, "wish"):
+        if peak >= LEAST_WISH:
+            topics = tags.of("topic", span)
+            strength = tags.label("strength", span)
+            wishes.append(Wish(span, topics, _stated_topics(span, topics), strength, label == "waived"))
     return [wish for wish in wishes if wish.is_waived or wish.clarity >= LEAST_CLARITY]
+
+
+def _stated_topics(span: Span, topics: Probabilities) -> list[str]:
+    """One topic can drown out another, as "small" does "beach" in "a small beach town"."""
+    first, *others = topics
+    stated = [first]
+    for topic in others:
+        is_possible = topics[topic] >= LEAST_CONFIRMED_TOPIC
+        if topics[topic] >= LEAST_TOPIC or (is_possible and _has_a_word_for(topic, span)):
+            stated.append(topic)
+    return stated
+
+
+def _has_a_word_for(topic: str, span: Span) -> bool:
+    for word in set(span.words.split()):
+        alone = tag(word, is_reply=False).of("topic", Span(word, 0, len(word)))
+        if alone[topic] >= LEAST_TO_CONFIRM:
+            return True
+    return False
 
 
 def _as_wished(place: Place, wishes: list[Wish]) -> Place:
