@@ -8,7 +8,7 @@ from scripted import Scripted, act, finish
 from thinkact import InputError, ThinkactError
 from thinkact.evaluate.datasets.alfworld import benchmark as alfworld
 from thinkact.evaluate.datasets.alfworld import environment as household
-from thinkact.evaluate.datasets.alfworld.progress import new_progress, progress_after
+from thinkact.evaluate.datasets.alfworld.progress import new_progress, progress_after, with_reminder
 from thinkact.evaluate.datasets.alfworld.task import alfworld_task
 from thinkact.evaluate.runner import Evaluation
 from thinkact.models import load_model
@@ -71,6 +71,21 @@ def test_a_closed_place_is_not_searched_until_it_is_opened():
     assert progress_after("The drawer 2 is open. In it, you see nothing.", progress)["searched"] == [
         "drawer 2"
     ]
+
+
+@pytest.mark.parametrize(
+    ("goal", "step"),
+    [
+        ("put a hot egg in fridge", "heat it at the microwave"),
+        ("cool some mug and put it in microwave", "cool it at the fridge"),
+        ("put a clean cloth in cart", "clean it at the sinkbasin"),
+        ("examine the cd with the desklamp", "use the desklamp"),
+        ("find two pen and put them in desk", "the same with another"),
+        ("put some watch on safe", "take one, and then put it there"),
+    ],
+)
+def test_the_reminder_gives_the_steps_of_the_goals_type(goal, step):
+    assert step in with_reminder("Nothing happens.", new_progress(goal))
 
 
 def test_each_type_of_game_has_its_own_examples():

@@ -67,7 +67,7 @@ def _treating_examples(verb: str, adjective: str, arrival: Move, things: tuple[s
     appliance = arrival.command.removeprefix("go to ")
     food, dish = things
     in_several_places: list[Move | str] = [
-        f"I need any {food}. Then I {verb} it myself with {appliance}, and put it on the sidetable. "
+        f"First I take any {food}. Then I {verb} it myself with {appliance}. Last I put it on the sidetable. "
         "I will try the countertops first.",
         _go("countertop 1", "a knife 2, and a spatula 1"),
         f"No {food} here.",
@@ -75,9 +75,9 @@ def _treating_examples(verb: str, adjective: str, arrival: Move, things: tuple[s
         f"No {food} here.",
         _go_to_closed("cabinet 1"),
         _open("cabinet 1", f"a fork 3, and a {food} 2"),
-        f"Here is a {food}. It is not {adjective} yet, but any will do.",
+        f"I see a {food}, so I take it.",
         _take(f"{food} 2", "cabinet 1"),
-        f"I hold the {food}. Next I {verb} it with {appliance}.",
+        f"I hold it, but it is not {adjective} yet. I must {verb} it with {appliance}.",
         arrival,
         _treat(verb, f"{food} 2", appliance),
         f"It is {adjective}. Now I take it to the sidetable.",
@@ -109,14 +109,14 @@ _PICK = [
     _example(
         "put some candle on toilet",
         [
-            "I must find a candle and take it to the toilet. It may be on the countertop or in a cabinet.",
+            "First I take a candle. Then I put it on the toilet. It may be on a countertop or in a cabinet.",
             _go("countertop 1", "a soapbar 1, and a cloth 2"),
             "No candle here.",
             _go("countertop 2"),
             "No candle here.",
             _go_to_closed("cabinet 1"),
             _open("cabinet 1", "a candle 1, and a towel 1"),
-            "Here is a candle.",
+            "I see a candle, so I take it.",
             _take("candle 1", "cabinet 1"),
             "I hold the candle. Now I take it to the toilet.",
             _go("toilet 1", "a soapbottle 1, and a tissuebox 2"),
@@ -144,7 +144,7 @@ _LOOK = [
     _example(
         "examine the watch with the desklamp",
         [
-            "I must hold a watch, and then use a desklamp. I will try each place once.",
+            "First I take a watch. Then I use a desklamp. I will try each place once.",
             _go("desk 1", "a desklamp 1, and a pen 2"),
             "The desklamp is on desk 1, but I need the watch first. I will open the drawers in order.",
             _go_to_closed("drawer 1"),
@@ -152,6 +152,7 @@ _LOOK = [
             "No watch here.",
             _go_to_closed("drawer 2"),
             _open("drawer 2", "a watch 1"),
+            "I see a watch, so I take it.",
             _take("watch 1", "drawer 2"),
             "I hold the watch. Now I go back to the desklamp on desk 1.",
             _go("desk 1", "a desklamp 1, and a pen 2"),
@@ -181,11 +182,13 @@ _PICK_TWO = [
             _go("shelf 1", "a book 1"),
             "No pen here.",
             _go("shelf 2", "a pen 1"),
+            "I see a pen, so I take it.",
             _take("pen 1", "shelf 2"),
             _go("desk 1", "a laptop 1"),
             _put("pen 1", "desk 1"),
             "That is one. The shelves had no other pen, and the dresser is not searched yet.",
             _go("dresser 1", "a pen 3, and a watch 1"),
+            "I see another pen, so I take it.",
             _take("pen 3", "dresser 1"),
             _go("desk 1", "a laptop 1, and a pen 1"),
             _put("pen 3", "desk 1"),

@@ -1,6 +1,7 @@
 """The line that ends each Observation: the goal, what the player holds, and where they have looked.
 
-It is built only from what the game has already said, and suggests no move.
+It is built from what the game has already said. The goal's steps are worded the same all game long, so the
+player still has to find each thing and to tell which step is next.
 """
 
 import re
@@ -10,6 +11,24 @@ from typing import Any
 _PLACE_IN_VIEW = re.compile(r"(?:On|In) the (\w+ \d+), you see|The (\w+ \d+) is open\b")
 _TAKEN = re.compile(r"You pick up the (\w+ \d+)")
 _PUT_DOWN = re.compile(r"You (?:put|move) the ")
+
+# The examples teach these too, but a small model still goes looking for "a clean cloth".
+_STEPS_BY_GOAL_WORD = {
+    "clean": "take one, clean it at the sinkbasin, and then put it there",
+    "hot|heat": "take one, heat it at the microwave, and then put it there",
+    "cool": "take one, cool it at the fridge, and then put it there",
+    "desklamp": "take one, and then use the desklamp",
+    "two": "take one, put it there, and then do the same with another",
+}
+_PLAIN_STEPS = "take one, and then put it there"
+
+
+def steps_of(goal: str) -> str:
+    """Return the steps that every goal of this type takes."""
+    for word, steps in _STEPS_BY_GOAL_WORD.items():
+        if re.search(rf"\b({word})\b", goal):
+            return steps
+    return _PLAIN_STEPS
 
 
 def new_progress(goal: str) -> dict[str, Any]:
@@ -33,7 +52,8 @@ def with_reminder(feedback: str, progress: dict[str, Any]) -> str:
     """Return the game's words, followed by the reminder."""
     holding = progress["holding"] or "nothing"
     searched = _by_kind(progress["searched"]) or "nowhere"
-    return f"{feedback} (Goal: {progress['goal']}. Holding: {holding}. Searched: {searched}.)"
+    goal = progress["goal"]
+    return f"{feedback} (Searched: {searched}. To {goal}: {steps_of(goal)}. You hold {holding}.)"
 
 
 def _by_kind(places: Sequence[str]) -> str:

@@ -13,8 +13,9 @@ from thinkact.tools.base import Tool, ToolResult
 ROLE = (
     "You do a chore in a house, one command at a time. You can carry one thing, and must be at a place to "
     "use it. A place is never full. Nothing is found clean, hot or cool: you make it so. Search the likely "
-    "places in order, open those that are closed, and search no place twice. Take only what the chore names. "
-    "Keep each Thought to a few words. The game ends by itself once the chore is done."
+    "places in order, open those that are closed, and search no place twice. When you see what the chore "
+    "names, take it before you go on. Keep each Thought to a few words. The game ends by itself once the "
+    "chore is done, so until then a step is missing."
 )
 COMMANDS = (
     "Gives the game one command: go to PLACE, open PLACE, close PLACE, take THING from PLACE, "
@@ -22,6 +23,9 @@ COMMANDS = (
     "cool THING with fridge 1, use LAMP, examine THING, inventory, look."
 )
 MAX_ACTIONS = 50
+
+# These tell nothing new, and a small model that thinks it is done repeats them until its steps run out.
+_IDLE = ("look", "examine", "inventory")
 
 
 def alfworld_task(game: str, kind: str = "") -> Task:
@@ -45,7 +49,8 @@ def alfworld_task(game: str, kind: str = "") -> Task:
         return ToolResult(with_reminder(scene.text, state["progress"]))
 
     def moves(episode: Episode) -> list[AllowedAction]:
-        return [AllowedAction("Do", possible_commands(play(game, episode.state["commands"])))]
+        commands = possible_commands(play(game, episode.state["commands"]))
+        return [AllowedAction("Do", [command for command in commands if not command.startswith(_IDLE)])]
 
     def present(_: str | None, episode: Episode) -> Answer:
         leave(game)
