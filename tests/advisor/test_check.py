@@ -129,6 +129,7 @@ def test_sourced_claims_and_advice_are_not_marked(words):
         ("One in three people there is a student.", None),
         ("The payment is ${= 1847 * 1}.", None),
         ("The payment is ${= 1600}.", None),
+        ("Pittsburgh suits you for its low rent and strong economy.", "strong economy."),
         ("Rent is {Pittsburgh: rent_2br}, and the subway runs all night.", "the subway runs all night."),
         (
             "It is home to the Carnegie Museum, but rent is {Pittsburgh: rent_2br}.",

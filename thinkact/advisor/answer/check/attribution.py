@@ -135,15 +135,10 @@ def _names_to_source(clause: Clause, sentence: Sentence, evidence: Evidence) -> 
     known = _PLACE_WORDS | stems([f"{row['name']} {row['metro'] or ''}" for row in cities])
     known |= stems(str(evidence.query)) - stems(evidence.query.research)
     known |= _described_stems(clause.figures)
-    so_far = [other.text for other in sentence.clauses if other.start <= clause.start]
-    # That the user asked for a thing is no evidence that a city has it, even late in a list.
-    if (
-        clause.mood != "statement"
-        or _is_about_the_user(clause.text)
-        or not _POSSESSES.search(" ".join(so_far))
-    ):
+    # That the user asked for a thing is no evidence that a city has it.
+    if clause.mood != "statement" or not _claims_to_have(clause, sentence):
         known |= stems(evidence.user_text) | stems(evidence.query.research)
-    follows_a_comma = len(so_far) > 1 and so_far[-2].endswith(",")
+    follows_a_comma = _text_before(clause, sentence).endswith(",")
     names = []
     for name in find_names(clause.text, is_mid_sentence=follows_a_comma):
         owner, _, owned = name.partition("'s ")
@@ -199,7 +194,22 @@ def _words_are_supported(
         return not words  # Whatever follows a link seems to come from its page.
     if clause.figures or described or re.match(r"(which|so|\w+ing|\w+ enough)\b", text):
         return len(words) <= 2
-    return len(words) <= (0 if _POSSESSES.search(text) and not rests_on_a_page else 1)
+    return len(words) <= (0 if _claims_to_have(clause, sentence) and not rests_on_a_page else 1)
+
+
+def _claims_to_have(clause: Clause, sentence: Sentence) -> bool:
+    """Whether the clause says that a city has something, perhaps as a later item of a list."""
+    if _POSSESSES.search(clause.text):
+        return True
+    if clause.named or _is_about_the_user(clause.text):
+        return False
+    before = _text_before(clause, sentence)
+    is_a_list_item = clause.text.startswith("and ") or before.endswith(",")
+    return is_a_list_item and bool(_POSSESSES.search(before))
+
+
+def _text_before(clause: Clause, sentence: Sentence) -> str:
+    return " ".join(other.text for other in sentence.clauses if other.start < clause.start)
 
 
 def _has_an_unsourced_fraction(text: str, passages: list[str]) -> bool:
