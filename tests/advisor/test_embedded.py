@@ -16,7 +16,7 @@ TRAIL = ("Local trails", "https://example.org/trails", "Horsetooth Rock and the 
 def test_the_model_names_real_places_and_picks_from_the_shortlist():
     result = Agent(TINY).ask("Which city should I live in? I enjoy outdoor activities.")
     look, finish = (step for step in result.trajectory if step["type"] == "Action")
-    assert all(find_place(name)["name"] == name for name in look["argument"].split(" | "))
+    assert all(find_place(name)["name"] == name for name in look["argument"].strip().split(" | "))
     pick = finish["argument"].partition(" suits you")[0]
     assert pick in observations(result)[-1] and result.status == "answered"
     assert f"${result.details['cities'][0]['rent_2br']:,}" in result.answer
