@@ -1,6 +1,7 @@
 """Real runs of the embedded model: replies, grammars, slots and interruptions."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from small_model import QUESTION, SMALL, SYSTEM, ask
 
 from thinkact.core.grammar import AllowedAction, reply_grammar
 from thinkact.errors import InputError, ModelError, PromptTooLongError
+from thinkact.evaluate.datasets.alfworld.commands import any_command
 from thinkact.loop.parse import parse_reply
 from thinkact.models import load_model
 from thinkact.models.embedded import model as embedded
@@ -68,6 +70,14 @@ def test_an_action_ends_at_its_closing_bracket(model):
         content = json.loads(reply.text)["content"]
         assert content.startswith(("Search[", "Cities[top "))
         assert content.count("[") == content.count("]")
+
+
+def test_alfworlds_grammar_gives_commands_on_the_rooms_places(model):
+    grammar = reply_grammar([any_command(["desk 1", "shelf 12"])], "never")
+    on_a_place = r"(go to|open|close|\w+ [a-z]+ \d+ (from|in/on|with)) (desk 1|shelf 12)"
+    for _ in range(4):
+        (step,) = parse_reply(ask(model, grammar=grammar, temperature=1, max_tokens=None).text)
+        assert re.fullmatch(rf"{on_a_place}|use [a-z]+ \d+", step["argument"])
 
 
 def test_the_longest_moves_are_accepted(model):

@@ -13,7 +13,6 @@ MAX_ENGINES = 16
 
 _ARRIVAL = re.compile(r"^You arrive at loc \d+\. ")
 """Older games open with a location's number, which no command can use."""
-_MOVE = re.compile(r"^move (.+) to (.+)")
 _PUT = re.compile(r"(?:put|move) (.+?) (?:in/on|in|on|into|onto|to) (.+)")
 
 
@@ -66,11 +65,6 @@ def play(game: str, commands: Sequence[str]) -> Scene:
 def is_possible(command: str, scene: Scene) -> bool:
     """Return True if the game admits the command in this scene."""
     return _as_the_game_says(command, scene.commands) in scene.commands
-
-
-def possible_commands(scene: Scene) -> list[str]:
-    """Return the commands that the game admits, worded as the prompt and its examples word them."""
-    return [_MOVE.sub(r"put \1 in/on \2", command) for command in scene.commands if command != "help"]
 
 
 def leave(game: str) -> None:

@@ -1,6 +1,6 @@
 """Two worked examples for each of ALFWorld's six types of game. The rooms are made up.
 
-Each names the likely places, tries them in order, opens what is closed, and searches no place twice.
+Each tries open places before closed ones, leaves what only looks like the thing, and searches no place twice.
 The embedded model sees only the first of the two, so that one shows the most. Its last place is never empty,
 since a small model otherwise takes a place that holds anything to be full.
 """
@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from thinkact.evaluate.datasets.alfworld.progress import new_progress, progress_after, with_reminder
+from thinkact.evaluate.datasets.alfworld.progress import new_progress, opening, progress_after, with_reminder
 
 DONE = "The chore is done."
 
@@ -50,7 +50,7 @@ def _example(goal: str, steps: Sequence[Move | str]) -> str:
     commands = [step.command for step in steps if isinstance(step, Move)]
     places = sorted({found[1] for command in commands if (found := re.fullmatch("go to (.+)", command))})
     room = ", ".join(f"a {place}" for place in sorted([*places, "garbagecan 1"]))
-    lines = [f"Question: You see {room}. Your task is to: {goal}."]
+    lines = ["Question: " + opening(f"You see {room}.", goal)]
     progress = new_progress(goal)
     for number, step in enumerate(steps, start=1):
         if isinstance(step, str):
@@ -69,8 +69,8 @@ def _treating_examples(verb: str, adjective: str, arrival: Move, things: tuple[s
     in_several_places: list[Move | str] = [
         f"First I take any {food}. Then I {verb} it myself with {appliance}. Last I put it on the sidetable. "
         "I will try the countertops first.",
-        _go("countertop 1", "a knife 2, and a spatula 1"),
-        f"No {food} here.",
+        _go("countertop 1", "a apple 1, a glassbottle 1, a knife 2, and a potato 2"),
+        f"No {food} here, so I take nothing.",
         _go("countertop 2", "a saltshaker 1"),
         f"No {food} here.",
         _go_to_closed("cabinet 1"),
@@ -86,7 +86,8 @@ def _treating_examples(verb: str, adjective: str, arrival: Move, things: tuple[s
     ]
     behind_a_door: list[Move | str] = [
         f"I must find a {dish}, {verb} it with {appliance}, and put it on the shelf. "
-        "It may be in a cabinet, so I will open them in order.",
+        "I will try the shelf, and then the cabinets in order.",
+        _go("shelf 1", "a vase 1"),
         _go_to_closed("cabinet 1"),
         _open("cabinet 1", "a glassbottle 1"),
         _go_to_closed("cabinet 2"),
@@ -110,8 +111,8 @@ _PICK = [
         "put some candle on toilet",
         [
             "First I take a candle. Then I put it on the toilet. It may be on a countertop or in a cabinet.",
-            _go("countertop 1", "a soapbar 1, and a cloth 2"),
-            "No candle here.",
+            _go("countertop 1", "a cloth 2, a soapbar 1, a soapbottle 2, and a spraybottle 1"),
+            "No candle here, so I take nothing.",
             _go("countertop 2"),
             "No candle here.",
             _go_to_closed("cabinet 1"),
@@ -145,8 +146,8 @@ _LOOK = [
         "examine the watch with the desklamp",
         [
             "First I take a watch. Then I use a desklamp. I will try each place once.",
-            _go("desk 1", "a desklamp 1, and a pen 2"),
-            "The desklamp is on desk 1, but I need the watch first. I will open the drawers in order.",
+            _go("desk 1", "a alarmclock 1, a desklamp 1, and a pen 2"),
+            "The desklamp is on desk 1, but no watch, so I take nothing. I will open the drawers in order.",
             _go_to_closed("drawer 1"),
             _open("drawer 1"),
             "No watch here.",
@@ -155,7 +156,7 @@ _LOOK = [
             "I see a watch, so I take it.",
             _take("watch 1", "drawer 2"),
             "I hold the watch. Now I go back to the desklamp on desk 1.",
-            _go("desk 1", "a desklamp 1, and a pen 2"),
+            _go("desk 1", "a alarmclock 1, a desklamp 1, and a pen 2"),
             _USE_LAMP,
         ],
     ),
@@ -179,8 +180,8 @@ _PICK_TWO = [
         "put two pen in desk",
         [
             "I can carry one thing, so I bring them one at a time. They may be on a shelf or the dresser.",
-            _go("shelf 1", "a book 1"),
-            "No pen here.",
+            _go("shelf 1", "a book 1, a keychain 2, and a pencil 1"),
+            "No pen here, so I take nothing.",
             _go("shelf 2", "a pen 1"),
             "I see a pen, so I take it.",
             _take("pen 1", "shelf 2"),

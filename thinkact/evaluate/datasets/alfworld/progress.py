@@ -14,21 +14,25 @@ _PUT_DOWN = re.compile(r"You (?:put|move) the ")
 
 # The examples teach these too, but a small model still goes looking for "a clean cloth".
 _STEPS_BY_GOAL_WORD = {
-    "clean": "take one, clean it at the sinkbasin, and then put it there",
-    "hot|heat": "take one, heat it at the microwave, and then put it there",
-    "cool": "take one, cool it at the fridge, and then put it there",
-    "desklamp": "take one, and then use the desklamp",
-    "two": "take one, put it there, and then do the same with another",
+    "clean": "take a {thing}, clean it with the sinkbasin, and then bring it to the {place}",
+    "hot|heat": "take a {thing}, heat it with the microwave, and then bring it to the {place}",
+    "cool": "take a {thing}, cool it with the fridge, and then bring it to the {place}",
+    "desklamp": "take a {thing}, and then use the desklamp",
+    "two": "take a {thing}, bring it to the {place}, and then do the same with another",
 }
-_PLAIN_STEPS = "take one, and then put it there"
+_PLAIN_STEPS = "take a {thing}, and then bring it to the {place}"
+_WORDS_BEFORE_THE_THING = {"a", "at", "some", "the", "two", "clean", "cool", "hot"}
+
+# The game lists cabinets early, and a small model starts with them, at two commands each.
+SEARCH_ORDER = "Search countertops, tables, desks and shelves first. Leave cabinets and drawers for last."
 
 
 def steps_of(goal: str) -> str:
-    """Return the steps that every goal of this type takes."""
-    for word, steps in _STEPS_BY_GOAL_WORD.items():
-        if re.search(rf"\b({word})\b", goal):
-            return steps
-    return _PLAIN_STEPS
+    """Return the steps that every goal of this type takes, with this goal's thing and place."""
+    words = goal.split()
+    thing = next((word for word in words[1:] if word not in _WORDS_BEFORE_THE_THING), "thing")
+    matching = (steps for word, steps in _STEPS_BY_GOAL_WORD.items() if re.search(rf"\b({word})\b", goal))
+    return next(matching, _PLAIN_STEPS).format(thing=thing, place=words[-1])
 
 
 def new_progress(goal: str) -> dict[str, Any]:
@@ -46,6 +50,11 @@ def progress_after(feedback: str, progress: dict[str, Any]) -> dict[str, Any]:
     in_view = ["".join(names) for names in _PLACE_IN_VIEW.findall(feedback)]
     searched = list(dict.fromkeys([*progress["searched"], *in_view]))
     return {**progress, "holding": holding, "searched": searched}
+
+
+def opening(room: str, goal: str) -> str:
+    """Return the question that starts a game: the room, the goal, its steps, and where to search first."""
+    return f"{room} Your task is to: {goal}. (The steps: {steps_of(goal)}. {SEARCH_ORDER})"
 
 
 def with_reminder(feedback: str, progress: dict[str, Any]) -> str:

@@ -3,19 +3,19 @@
 from dataclasses import replace
 from typing import Any
 
-from thinkact.core.grammar import AllowedAction
 from thinkact.core.task import Answer, Episode, Task
-from thinkact.evaluate.datasets.alfworld.environment import is_possible, leave, play, possible_commands
+from thinkact.evaluate.datasets.alfworld.commands import any_command, places_in, why_refused
+from thinkact.evaluate.datasets.alfworld.environment import is_possible, leave, play
 from thinkact.evaluate.datasets.alfworld.examples import DONE, EXAMPLES, FOR_UNKNOWN_TYPE
-from thinkact.evaluate.datasets.alfworld.progress import new_progress, progress_after, with_reminder
+from thinkact.evaluate.datasets.alfworld.progress import new_progress, opening, progress_after, with_reminder
 from thinkact.tools.base import Tool, ToolResult
 
 ROLE = (
     "You do a chore in a house, one command at a time. You can carry one thing, and must be at a place to "
     "use it. A place is never full. Nothing is found clean, hot or cool: you make it so. Search the likely "
     "places in order, open those that are closed, and search no place twice. When you see what the chore "
-    "names, take it before you go on. Keep each Thought to a few words. The game ends by itself once the "
-    "chore is done, so until then a step is missing."
+    "names, take it before you go on. A thing of another name will not do, however alike. Keep each Thought "
+    "to a few words. The game ends by itself once the chore is done, so until then a step is missing."
 )
 COMMANDS = (
     "Gives the game one command: go to PLACE, open PLACE, close PLACE, take THING from PLACE, "
@@ -24,33 +24,29 @@ COMMANDS = (
 )
 MAX_ACTIONS = 50
 
-# These tell nothing new, and a small model that thinks it is done repeats them until its steps run out.
-_IDLE = ("look", "examine", "inventory")
-
 
 def alfworld_task(game: str, kind: str = "") -> Task:
     """Return the task for one `game.tw-pddl` file, with the examples for that `kind` of game."""
 
     def prepare(episode: Episode) -> str:
         room_and_chore = " ".join(play(game, []).text.rpartition("=-")[2].split())
-        goal = room_and_chore.rpartition("Your task is to:")[2]
-        episode.state.update(commands=[], won=False, progress=new_progress(goal))
-        return room_and_chore
+        room, _, goal = room_and_chore.rpartition(" Your task is to: ")
+        progress = new_progress(goal)
+        episode.state.update(commands=[], won=False, places=places_in(room), progress=progress)
+        return opening(room, progress["goal"])
 
     def do(command: str, state: dict[str, Any]) -> ToolResult:
-        if not is_possible(command, play(game, state["commands"])):
+        scene = play(game, state["commands"])
+        if not is_possible(command, scene):
+            reason = why_refused(command, scene.commands, state["places"], state["progress"]["holding"])
             # The state stays as it was, so the loop notices a model that keeps sending this command.
-            return ToolResult(with_reminder("Nothing happens.", state["progress"]))
+            return ToolResult(with_reminder(f"Nothing happens. {reason}".strip(), state["progress"]))
         commands = [*state["commands"], command]
         scene = play(game, commands)
         state.update(commands=commands, won=scene.won, progress=progress_after(scene.text, state["progress"]))
         if scene.won:
             return ToolResult(f"{scene.text} {DONE}", done=True)
         return ToolResult(with_reminder(scene.text, state["progress"]))
-
-    def moves(episode: Episode) -> list[AllowedAction]:
-        commands = possible_commands(play(game, episode.state["commands"]))
-        return [AllowedAction("Do", [command for command in commands if not command.startswith(_IDLE)])]
 
     def present(_: str | None, episode: Episode) -> Answer:
         leave(game)
@@ -66,7 +62,7 @@ def alfworld_task(game: str, kind: str = "") -> Task:
         present=present,
         max_actions=MAX_ACTIONS,
         thoughts="sometimes",
-        moves=moves,
+        moves=lambda episode: [any_command(episode.state["places"])],
     )
     # The embedded model would take minutes to read a second example.
     return replace(task, guided=replace(task, examples=task.examples[:1]))
