@@ -66,6 +66,8 @@ def _treating_examples(verb: str, adjective: str, arrival: Move, things: tuple[s
     """Return the examples for cleaning, heating or cooling, which differ only in the appliance."""
     appliance = arrival.command.removeprefix("go to ")
     food, dish = things
+    # A small model opens the appliance anyway, and unless it has seen what comes next, goes on searching.
+    look_inside = [_open(appliance, "a plate 1")] if arrival == _go_to_closed(appliance) else []
     in_several_places: list[Move | str] = [
         f"First I take any {food}. Then I {verb} it myself with {appliance}. Last I put it on the sidetable. "
         "I will try the countertops first.",
@@ -79,6 +81,7 @@ def _treating_examples(verb: str, adjective: str, arrival: Move, things: tuple[s
         _take(f"{food} 2", "cabinet 1"),
         f"I hold it, but it is not {adjective} yet. I must {verb} it with {appliance}.",
         arrival,
+        *look_inside,
         _treat(verb, f"{food} 2", appliance),
         f"It is {adjective}. Now I take it to the sidetable.",
         _go("sidetable 1", "a peppershaker 1, and a spoon 2"),
